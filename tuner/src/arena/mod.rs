@@ -2,13 +2,13 @@
 
 #[cfg(feature = "cluster")]
 pub(crate) mod cluster;
-mod hall;
 mod health;
 mod pair;
+mod players;
 mod record;
+mod runner;
 mod server;
 pub(crate) mod simulated;
-mod stable;
 mod threads;
 
 use std::sync::Arc;
@@ -19,12 +19,12 @@ use serde::{Deserialize, Serialize};
 use crate::error::Result;
 use crate::game::uci::UciEngine;
 use crate::game::{EmbeddedEngine, Ending, Fault, Outcome, Reply, Rules};
-use hall::Hall;
+pub(crate) use players::AnyPlayer;
 pub(crate) use record::pair_pgn;
+use runner::PairRunner;
 #[cfg(not(feature = "cluster"))]
 pub(crate) use server::not_built_in;
-pub(crate) use server::{Herald, Server};
-pub(crate) use stable::Seat;
+pub(crate) use server::{Server, WorkerLog};
 pub(crate) use threads::{Threads, thread_pool};
 
 /// A label is a whole number of these, so that it is stored and sent exactly.

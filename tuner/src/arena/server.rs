@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 /// Tells the user of something that happened in the background.
-pub(crate) type Herald = Arc<dyn Fn(&str) + Send + Sync>;
+pub(crate) type WorkerLog = Arc<dyn Fn(&str) + Send + Sync>;
 
 /// The `--server` flags. It has no `Debug`, so that a secret cannot slip into a message.
 #[derive(Clone, Default, clap::Args)]

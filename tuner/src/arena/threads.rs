@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use rayon::ThreadPool;
 
-use super::{Arena, Engine, Hall, PairJob, PairResult};
+use super::{Arena, Engine, PairJob, PairResult, PairRunner};
 use crate::error::{Error, Result};
 use crate::process::lock;
 
@@ -29,14 +29,14 @@ pub(crate) fn thread_pool(threads: Option<usize>) -> Result<Arc<ThreadPool>> {
 }
 
 pub(crate) struct Threads {
-    hall: Hall,
+    runner: PairRunner,
     pool: Arc<ThreadPool>,
 }
 
 impl Threads {
     pub fn new(engines: Vec<Engine>, pool: Arc<ThreadPool>) -> Self {
         Self {
-            hall: Hall::new(engines, pool.current_num_threads()),
+            runner: PairRunner::new(engines, pool.current_num_threads()),
             pool,
         }
     }
@@ -47,7 +47,7 @@ impl Arena for Threads {
         let waiting = Mutex::new((0..jobs.len()).collect());
         let work = |_: rayon::BroadcastContext<'_>| {
             let mut done = Vec::new();
-            while let Some((index, result)) = self.hall.play_next(jobs, &waiting) {
+            while let Some((index, result)) = self.runner.play_next(jobs, &waiting) {
                 done.push((index, result.inspect_err(|_| lock(&waiting).clear())?));
                 on_pair();
             }

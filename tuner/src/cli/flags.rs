@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::arena::{Herald, Server};
+use crate::arena::{Server, WorkerLog};
 use crate::config::{Budget, Config, Play, Span};
 use crate::error::{Error, Result};
 use crate::game::TimeControl;
@@ -105,7 +105,7 @@ pub(super) struct VenueFlags {
 }
 
 /// Prints news of workers, over the progress bar if there is one.
-pub(super) fn herald() -> Herald {
+pub(super) fn worker_log() -> WorkerLog {
     let clear_line = if std::io::stderr().is_terminal() {
         "\r\x1b[2K"
     } else {
@@ -122,7 +122,7 @@ impl VenueFlags {
                 .server
                 .url
                 .is_some()
-                .then(|| (self.server.clone(), herald())),
+                .then(|| (self.server.clone(), worker_log())),
             ..Venue::default()
         })
     }

@@ -11,7 +11,7 @@ use serde_json::json;
 use super::flags::name_and_value;
 use super::output;
 use super::players::{self, Named};
-use crate::arena::{Engine, Seat};
+use crate::arena::{AnyPlayer, Engine};
 use crate::error::{Error, Result};
 use crate::formats::suite::{self, Problem};
 use crate::game::uci::preflight;
@@ -116,14 +116,14 @@ pub(super) fn run(args: &Args, json: bool) -> Result<()> {
 }
 
 fn sit(player: Named, problems: &[Problem], go: &Go, bar: &ProgressBar) -> Result<Sheet> {
-    let mut seat = Seat::new(&player.engine, &Arc::from([]))?;
+    let mut any_player = AnyPlayer::new(&player.engine, &Arc::from([]))?;
     let mut sheet = Sheet {
         name: player.name,
         ..Sheet::default()
     };
     for problem in problems {
         stop::check()?;
-        let (answer, is_solved) = match ask(seat.player(), problem, go) {
+        let (answer, is_solved) = match ask(any_player.player(), problem, go) {
             Ok(reply) => {
                 sheet.nodes = sheet.nodes.saturating_add(reply.nodes);
                 sheet.seconds += reply.elapsed.as_secs_f64();

@@ -70,6 +70,6 @@ pub(super) fn run(args: &Args) -> Result<()> {
         name,
         threads,
         &cluster::Equipment(engine),
-        &super::flags::herald(),
+        &super::flags::worker_log(),
     )
 }

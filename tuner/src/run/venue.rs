@@ -7,7 +7,7 @@ use super::driver::Driver;
 use super::fitted::Fitter;
 use super::inputs::Code;
 use super::positions::Positions;
-use crate::arena::{Arena, Engine, Herald, Server, Threads, thread_pool};
+use crate::arena::{Arena, Engine, Server, Threads, WorkerLog, thread_pool};
 use crate::config::Plan;
 use crate::error::{Error, Result};
 use crate::objective::{Book, Function, Meter, Tournament};
@@ -21,7 +21,7 @@ pub(crate) struct Venue {
     /// The function of a run that the library began.
     pub closure: Option<Arc<dyn Function>>,
     /// Where workers are found, and who hears of their coming and going.
-    pub cluster: Option<(Server, Herald)>,
+    pub cluster: Option<(Server, WorkerLog)>,
 }
 
 /// A driver at the start of its plan.
@@ -105,7 +105,7 @@ impl Venue {
 
 #[cfg(feature = "cluster")]
 fn coordinate(
-    (server, herald): &(Server, Herald),
+    (server, log): &(Server, WorkerLog),
     engine: Engine,
     plan: &Plan,
     threads: usize,
@@ -117,12 +117,12 @@ fn coordinate(
         &start,
         limit,
         threads,
-        Arc::clone(herald),
+        Arc::clone(log),
     )?;
     Ok(Box::new(coordinator))
 }
 
 #[cfg(not(feature = "cluster"))]
-fn coordinate(_: &(Server, Herald), _: Engine, _: &Plan, _: usize) -> Result<Box<dyn Arena>> {
+fn coordinate(_: &(Server, WorkerLog), _: Engine, _: &Plan, _: usize) -> Result<Box<dyn Arena>> {
     Err(crate::arena::not_built_in())
 }

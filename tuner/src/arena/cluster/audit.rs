@@ -1,31 +1,31 @@
 //! Replays a worker's pair, which under a node or depth limit must come out the same.
 
-use crate::arena::{Engine, Hall, PairJob, PairResult};
+use crate::arena::{Engine, PairJob, PairResult, PairRunner};
 use crate::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Finding {
+pub(super) enum AuditResult {
     Agrees,
     Disagrees,
     /// The engine does not even agree with itself.
     Unrepeatable,
 }
 
-pub(super) struct Auditor(Hall);
+pub(super) struct Auditor(PairRunner);
 
 impl Auditor {
     pub fn new(engine: Engine) -> Self {
-        Self(Hall::new(vec![engine], 1))
+        Self(PairRunner::new(vec![engine], 1))
     }
 
-    pub fn check(&self, job: &PairJob, claimed: &PairResult) -> Result<Finding> {
+    pub fn check(&self, job: &PairJob, claimed: &PairResult) -> Result<AuditResult> {
         let replayed = self.0.play_one(job)?;
         Ok(if is_same(&replayed, claimed) {
-            Finding::Agrees
+            AuditResult::Agrees
         } else if is_same(&replayed, &self.0.play_one(job)?) {
-            Finding::Disagrees
+            AuditResult::Disagrees
         } else {
-            Finding::Unrepeatable
+            AuditResult::Unrepeatable
         })
     }
 }

@@ -5,14 +5,14 @@ use std::time::{Duration, Instant};
 
 use futures_util::StreamExt;
 
-use super::audit::{Auditor, Finding};
-use super::board::Board;
+use super::audit::{AuditResult, Auditor};
+use super::batch_state::BatchState;
 use super::link::Link;
 use super::queue::Queue;
-use super::terms::{Engagement, Terms};
+use super::requirements::{Engagement, Requirements};
 use super::wire::{self, Job, OFFER_INTERVAL, OFFERS, Offer, PROTOCOL, Receipt, Report, RunId};
 use super::worker::{Crew, playing};
-use crate::arena::{Arena, Engine, Herald, PairJob, PairResult, Server, WorkerRate};
+use crate::arena::{Arena, Engine, PairJob, PairResult, Server, WorkerLog, WorkerRate};
 use crate::error::{Error, Result};
 use crate::game::Limit;
 use crate::process::lock;
@@ -28,19 +28,19 @@ const LONGEST_UNKNOWN_JOB: Duration = Duration::from_secs(120);
 
 #[derive(Default)]
 struct Shared {
-    board: Mutex<Board>,
+    batch: Mutex<BatchState>,
     completed: Condvar,
 }
 
 impl Shared {
-    fn hear(&self, report: Report, herald: &Herald) -> Receipt {
-        let (worker, mut board) = (report.worker, lock(&self.board));
-        board.hear(report).inspect(|remark| herald(remark));
-        if board.is_complete() {
+    fn hear(&self, report: Report, log: &WorkerLog) -> Receipt {
+        let (worker, mut batch) = (report.worker, lock(&self.batch));
+        batch.hear(report).inspect(|remark| log(remark));
+        if batch.is_complete() {
             self.completed.notify_one();
         }
         Receipt {
-            is_dismissed: board.is_dismissed(worker),
+            is_dismissed: batch.is_dismissed(worker),
         }
     }
 }
@@ -51,7 +51,7 @@ pub(crate) struct Coordinator {
     queue: Queue,
     shared: Arc<Shared>,
     auditor: Option<Auditor>,
-    herald: Herald,
+    log: WorkerLog,
     address: String,
     pub(super) run: RunId,
 }
@@ -64,17 +64,17 @@ impl Coordinator {
         start: &[f64],
         limit: Limit,
         threads: usize,
-        herald: Herald,
+        log: WorkerLog,
     ) -> Result<Self> {
-        let link = Link::connect(server, &herald)?;
-        let terms = Terms::new(&engine, start, !limit.is_deterministic())?;
+        let link = Link::connect(server, &log)?;
+        let requirements = Requirements::new(&engine, start, !limit.is_deterministic())?;
         let (run, shared) = (RunId(wire::unique()), Arc::<Shared>::default());
         let listening = link.wait(listen(
             &link,
             run,
-            wire::encode(&terms),
+            wire::encode(&requirements),
             Arc::clone(&shared),
-            Arc::clone(&herald),
+            Arc::clone(&log),
         ));
         listening
             .and_then(Result::ok)
@@ -82,7 +82,7 @@ impl Coordinator {
         let queue = Queue::create(Arc::clone(&link), run)?;
         queue.sweep();
 
-        let crew = Crew::start(link, "coordinator".to_owned(), threads, Arc::clone(&herald))?;
+        let crew = Crew::start(link, "coordinator".to_owned(), threads, Arc::clone(&log))?;
         let engagement = Engagement {
             engine: engine.clone(),
             weights: start.len(),
@@ -95,7 +95,7 @@ impl Coordinator {
             queue,
             shared,
             auditor,
-            herald,
+            log,
             address: server.to_string(),
             run,
         })
@@ -112,22 +112,22 @@ impl Coordinator {
             return Ok(None);
         };
         let claim =
-            lock(&self.shared.board).claim_audit(self.crew.id(), AUDIT_ONE_IN, wire::unique());
+            lock(&self.shared.batch).claim_audit(self.crew.id(), AUDIT_ONE_IN, wire::unique());
         let Some((index, worker, claimed)) = claim else {
             return Ok(None);
         };
         match auditor.check(&jobs[index], &claimed)? {
-            Finding::Agrees => {}
-            Finding::Unrepeatable => {
-                (self.herald)(
+            AuditResult::Agrees => {}
+            AuditResult::Unrepeatable => {
+                (self.log)(
                     "the engine does not repeat its games, so the workers' results are not checked",
                 );
                 self.auditor = None;
             }
-            Finding::Disagrees => {
-                let (name, dropped) = lock(&self.shared.board).dismiss(worker);
+            AuditResult::Disagrees => {
+                let (name, dropped) = lock(&self.shared.batch).dismiss(worker);
                 let count = dropped.len();
-                (self.herald)(&format!(
+                (self.log)(&format!(
                     "the worker {name} disagrees with a replay of its pair; it is dismissed, and its {count} results in this batch are played again"
                 ));
                 return Ok(Some(dropped));
@@ -137,22 +137,25 @@ impl Coordinator {
     }
 }
 
-/// Starts the tasks that announce the run, give out its terms and take its reports.
+/// Starts the tasks that announce the run, give out its requirements and take its reports.
 async fn listen(
     link: &Link,
     run: RunId,
-    terms: Vec<u8>,
+    requirements: Vec<u8>,
     shared: Arc<Shared>,
-    herald: Herald,
+    log: WorkerLog,
 ) -> Result<(), async_nats::SubscribeError> {
     let (mut requests, client) = (
-        link.client.subscribe(run.terms()).await?,
+        link.client.subscribe(run.requirements()).await?,
         link.client.clone(),
     );
     tokio::spawn(async move {
         while let Some(request) = requests.next().await {
             let Some(reply) = request.reply else { continue };
-            client.publish(reply, terms.clone().into()).await.ok();
+            client
+                .publish(reply, requirements.clone().into())
+                .await
+                .ok();
         }
     });
     let (mut reports, client) = (
@@ -164,7 +167,7 @@ async fn listen(
             let Some(report) = wire::decode::<Report>(&message.payload) else {
                 continue;
             };
-            let receipt = shared.hear(report, &herald);
+            let receipt = shared.hear(report, &log);
             if let Some(reply) = message.reply {
                 client
                     .publish(reply, wire::encode(&receipt).into())
@@ -196,7 +199,7 @@ async fn listen(
 impl Arena for Coordinator {
     fn play(&mut self, jobs: &[PairJob], on_pair: &(dyn Fn() + Sync)) -> Result<Vec<PairResult>> {
         let shared = Arc::clone(&self.shared);
-        let first = lock(&shared.board).open(jobs.len());
+        let first = lock(&shared.batch).open(jobs.len());
         let mut to_post: Vec<usize> = (0..jobs.len()).collect();
         let (began, mut last_check, mut reminder, mut counted) =
             (Instant::now(), Instant::now(), FIRST_REMINDER, 0);
@@ -210,19 +213,19 @@ impl Arena for Coordinator {
             )?;
             let waited = shared
                 .completed
-                .wait_timeout_while(lock(&shared.board), TICK, |board| !board.is_complete());
-            let mut board = waited.unwrap_or_else(PoisonError::into_inner).0;
-            let (done, is_complete) = (board.done(), board.is_complete());
-            let quiet = board
+                .wait_timeout_while(lock(&shared.batch), TICK, |batch| !batch.is_complete());
+            let mut batch = waited.unwrap_or_else(PoisonError::into_inner).0;
+            let (done, is_complete) = (batch.done(), batch.is_complete());
+            let quiet = batch
                 .last_report
                 .map_or(began, |last| last.max(began))
                 .elapsed();
             let patience =
-                reminder.max(board.usual_time().map_or(Duration::ZERO, |usual| 3 * usual));
+                reminder.max(batch.usual_time().map_or(Duration::ZERO, |usual| 3 * usual));
             let is_unattended =
-                board.untaken().len() == jobs.len() - done || board.usual_time().is_some();
-            to_post = board.claim_overdue(Instant::now(), LONGEST_UNKNOWN_JOB);
-            drop(board);
+                batch.untaken().len() == jobs.len() - done || batch.usual_time().is_some();
+            to_post = batch.claim_overdue(Instant::now(), LONGEST_UNKNOWN_JOB);
+            drop(batch);
             (counted..done).for_each(|_| on_pair());
             counted = counted.max(done);
 
@@ -233,19 +236,19 @@ impl Arena for Coordinator {
             }
             if to_post.is_empty() && quiet.min(last_check.elapsed()) > QUIET {
                 if !self.queue.may_hold_jobs() {
-                    to_post = lock(&shared.board).untaken();
+                    to_post = lock(&shared.batch).untaken();
                 }
                 last_check = Instant::now();
             }
             if quiet > patience && is_unattended {
-                (self.herald)(&format!(
+                (self.log)(&format!(
                     "no worker is playing; start one with: highlander worker --server {}",
                     self.address
                 ));
                 reminder = 10 * patience;
             }
         }
-        let (results, has_copies) = lock(&shared.board).close();
+        let (results, has_copies) = lock(&shared.batch).close();
         if has_copies {
             self.queue.clear();
         }
@@ -253,6 +256,6 @@ impl Arena for Coordinator {
     }
 
     fn workers(&self) -> Vec<WorkerRate> {
-        lock(&self.shared.board).rates()
+        lock(&self.shared.batch).rates()
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use async_nats::{Client, ConnectErrorKind, ConnectOptions, Event, jetstream};
 use tokio::runtime::Runtime;
 
-use crate::arena::{Herald, Server};
+use crate::arena::{Server, WorkerLog};
 use crate::error::{Error, Result};
 use crate::formats::text;
 
@@ -21,24 +21,20 @@ pub(super) struct Link {
 }
 
 impl Link {
-    pub fn connect(server: &Server, herald: &Herald) -> Result<Arc<Self>> {
+    pub fn connect(server: &Server, log: &WorkerLog) -> Result<Arc<Self>> {
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .worker_threads(1)
             .enable_all()
             .build()
             .map_err(Error::failure)?;
-        let (herald, address, is_lost) = (
-            Arc::clone(herald),
-            server.to_string(),
-            AtomicBool::new(false),
-        );
+        let (log, address, is_lost) = (Arc::clone(log), server.to_string(), AtomicBool::new(false));
         let options = options(server)?.event_callback(move |event| {
             match event {
                 Event::Disconnected if !is_lost.swap(true, Ordering::Relaxed) => {
-                    herald(&format!("lost the server at {address}; waiting for it"))
+                    log(&format!("lost the server at {address}; waiting for it"))
                 }
                 Event::Connected if is_lost.swap(false, Ordering::Relaxed) => {
-                    herald(&format!("the server at {address} is back"))
+                    log(&format!("the server at {address} is back"))
                 }
                 _ => {}
             }

@@ -2,16 +2,16 @@
 //! worker fell silent; the coordinator's own list of what is missing is the truth.
 
 mod audit;
-mod board;
+mod batch_state;
 mod coordinator;
 mod link;
 mod queue;
+mod requirements;
 mod simulated;
-mod terms;
 mod wire;
 mod worker;
 
 pub(crate) use coordinator::Coordinator;
+pub(crate) use requirements::Equipment;
 pub(crate) use simulated::Crowd;
-pub(crate) use terms::Equipment;
 pub(crate) use worker::serve;

@@ -56,7 +56,7 @@ impl Queue {
                 };
                 if run != self.run
                     && client
-                        .request(run.terms(), "".into())
+                        .request(run.requirements(), "".into())
                         .await
                         .is_err_and(is_dead)
                 {

@@ -9,7 +9,7 @@ use rand::Rng;
 use super::Coordinator;
 use super::link::Link;
 use super::worker::Crew;
-use crate::arena::{GameResult, Herald, PairResult, Server};
+use crate::arena::{GameResult, PairResult, Server, WorkerLog};
 use crate::error::Result;
 use crate::game::Ending;
 use crate::streams::{Purpose, stream};
@@ -33,7 +33,7 @@ impl Crowd {
     ) -> Result<Self> {
         coordinator.trust_all();
         let (busy_micros, pairs) = (Arc::new(AtomicU64::new(0)), Arc::new(AtomicU64::new(0)));
-        let silent: Herald = Arc::new(|_| {});
+        let silent: WorkerLog = Arc::new(|_| {});
         let machine = |first_core: usize| {
             let threads = CORES_PER_MACHINE.min(cores - first_core);
             let crew = Crew::start(

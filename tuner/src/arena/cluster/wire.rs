@@ -37,8 +37,8 @@ impl RunId {
         format!("highlander.{}.reports", self.0)
     }
 
-    /// Any request here is answered with the run's terms.
-    pub fn terms(self) -> String {
+    /// Any request here is answered with the run's requirements.
+    pub fn requirements(self) -> String {
         format!("highlander.{}.terms", self.0)
     }
 }

@@ -10,11 +10,11 @@ use async_nats::jetstream::{AckKind, Message};
 use futures_util::StreamExt;
 
 use super::link::Link;
-use super::terms::{Engagement, Equipment, Terms};
+use super::requirements::{Engagement, Equipment, Requirements};
 use super::wire::{
     self, CONSUMER, Job, News, OFFERS, Offer, PROTOCOL, Receipt, Report, RunId, SILENCE,
 };
-use crate::arena::{Hall, Herald, PairJob, PairResult, Server};
+use crate::arena::{PairJob, PairResult, PairRunner, Server, WorkerLog};
 use crate::error::{Error, Result};
 use crate::game::Limit;
 use crate::process::lock;
@@ -33,12 +33,12 @@ const GONE: Duration = Duration::from_secs(10);
 pub(super) type Play = Box<dyn Fn(PairJob) -> Result<PairResult> + Send + Sync>;
 
 pub(super) fn playing(engagement: Engagement, threads: usize) -> Play {
-    let hall = Hall::new(vec![engagement.engine], threads);
+    let runner = PairRunner::new(vec![engagement.engine], threads);
     Box::new(move |mut job| {
         if let Limit::Clock(control) = &mut job.rules.limit {
             *control = control.scaled(engagement.clock_scale);
         }
-        hall.play_one(&job)
+        runner.play_one(&job)
     })
 }
 
@@ -64,14 +64,14 @@ struct Shared {
     runs: Mutex<Vec<Arc<Joined>>>,
     failure: Mutex<Option<Error>>,
     is_closed: AtomicBool,
-    herald: Herald,
+    log: WorkerLog,
 }
 
 /// The threads end when it is dropped, after the pair that they are playing.
 pub(super) struct Crew(Arc<Shared>);
 
 impl Crew {
-    pub fn start(link: Arc<Link>, name: String, threads: usize, herald: Herald) -> Result<Self> {
+    pub fn start(link: Arc<Link>, name: String, threads: usize, log: WorkerLog) -> Result<Self> {
         let (runs, failure, is_closed) = Default::default();
         let crew = Self(Arc::new(Shared {
             link,
@@ -80,7 +80,7 @@ impl Crew {
             runs,
             failure,
             is_closed,
-            herald,
+            log,
         }));
         for thread in 0..threads {
             let shared = Arc::clone(&crew.0);
@@ -254,7 +254,7 @@ impl Shared {
                 message.ack().await.ok();
             } else if let Some(shared) = shared.upgrade() {
                 shared.leave(run);
-                (shared.herald)(&format!("run {} dismissed this worker: a replay of one of its pairs came out differently", run.0));
+                (shared.log)(&format!("run {} dismissed this worker: a replay of one of its pairs came out differently", run.0));
                 message.ack_with(AckKind::Nak(None)).await.ok();
             }
         });
@@ -269,11 +269,15 @@ impl Shared {
         }
         let answer = self
             .link
-            .wait(self.link.client.request(offer.run.terms(), "".into()))?
+            .wait(
+                self.link
+                    .client
+                    .request(offer.run.requirements(), "".into()),
+            )?
             .ok()?;
-        let terms = wire::decode::<Terms>(&answer.payload)
-            .ok_or_else(|| Error::input("the run's terms are unreadable"));
-        Some(terms.and_then(|terms| terms.engage(equipment)))
+        let requirements = wire::decode::<Requirements>(&answer.payload)
+            .ok_or_else(|| Error::input("the run's requirements are unreadable"));
+        Some(requirements.and_then(|requirements| requirements.engage(equipment)))
     }
 }
 
@@ -283,9 +287,9 @@ pub(crate) fn serve(
     name: String,
     threads: usize,
     equipment: &Equipment,
-    herald: &Herald,
+    log: &WorkerLog,
 ) -> Result<()> {
-    let link = Link::connect(server, herald)?;
+    let link = Link::connect(server, log)?;
     let subscribed = link
         .wait(link.client.subscribe(OFFERS))
         .and_then(Result::ok);
@@ -294,8 +298,8 @@ pub(crate) fn serve(
     // A subscription can only be dropped inside its runtime.
     let _inside = link.runtime.enter();
     let mut offers = offers;
-    let crew = Crew::start(Arc::clone(&link), name.clone(), threads, Arc::clone(herald))?;
-    herald(&format!(
+    let crew = Crew::start(Arc::clone(&link), name.clone(), threads, Arc::clone(log))?;
+    log(&format!(
         "{name} waits for runs at {server}, with {threads} threads"
     ));
     let mut last_offered: HashMap<RunId, Instant> = HashMap::new();
@@ -315,7 +319,7 @@ pub(crate) fn serve(
             ))
         })?;
         if let Err(error) = crew.check() {
-            herald(&format!("left a run: {error}"));
+            log(&format!("left a run: {error}"));
         }
         let Some(offer) = wire::decode::<Offer>(&message.payload) else {
             continue;
@@ -331,12 +335,12 @@ pub(crate) fn serve(
                 } else {
                     format!(", with clocks × {:.2}", engagement.clock_scale)
                 };
-                herald(&format!("joined run {}{clock}", run.0));
+                log(&format!("joined run {}{clock}", run.0));
                 crew.0.tell(run, News::Joined);
                 crew.join(run, engagement.weights, playing(engagement, threads));
             }
             Some(Err(error)) => {
-                herald(&format!("turned away from run {}: {error}", run.0));
+                log(&format!("turned away from run {}: {error}", run.0));
                 crew.0.tell(
                     run,
                     News::Left {

@@ -50,7 +50,7 @@ pub(super) fn run(args: &Args, json: bool) -> Result<()> {
         &plan.space.start(),
         rules.limit,
         0,
-        flags::herald(),
+        flags::worker_log(),
     )?;
     let crowd = Crowd::join(
         &mut coordinator,

@@ -1,8 +1,8 @@
 //! From a generation's outcomes to the next parent.
 
 use super::Heir;
-use super::brood::Rivals;
-use super::gauge::USUAL_NOISE;
+use super::noise::USUAL_NOISE;
+use super::twins::Rivals;
 use crate::strategy::Generation;
 
 /// A first parent who scores more than this has children too weak to learn from.
@@ -26,13 +26,13 @@ impl Heir {
         };
         let leads = among(Rivals::ParentAndChild);
         let lead: f64 = leads.iter().map(|lead| lead / leads.len() as f64).sum();
-        if !self.brood.measured {
+        if !self.twins.measured {
             return (lead > ROUT).then_some(0.5);
         }
-        if !self.gauge.calibrate(&among(Rivals::Twins)) {
+        if !self.noise.calibrate(&among(Rivals::Twins)) {
             return Some(if lead > 0.0 { 0.5 } else { 2.0 });
         }
-        (lead / self.gauge.unit > MEASURED_ROUT * USUAL_NOISE).then_some(0.5)
+        (lead / self.noise.unit > MEASURED_ROUT * USUAL_NOISE).then_some(0.5)
     }
 
     /// Starts over as if every step were `factor` times as large.
@@ -48,7 +48,7 @@ impl Heir {
             .iter()
             .map(|player| self.in_steps(player))
             .collect();
-        let (parent, measured) = (self.in_steps(&self.parent), self.brood.measured);
+        let (parent, measured) = (self.in_steps(&self.parent), self.twins.measured);
         let earlier = self.cycle.results;
         self.cycle.results += generation.pairings.len() as f64;
         self.model.fade(earlier, self.cycle.results - earlier);
@@ -57,10 +57,10 @@ impl Heir {
             let forecast =
                 self.model
                     .forecast(&players[meeting.first], &players[meeting.second], &parent);
-            let surprise = self.gauge.read(meeting, outcome, forecast.lead, measured);
+            let surprise = self.noise.read(meeting, outcome, forecast.lead, measured);
             self.model.pool(&forecast, surprise);
             match meeting.rivals {
-                Rivals::Twins => self.gauge.note(surprise, measured),
+                Rivals::Twins => self.noise.note(surprise, measured),
                 Rivals::Siblings => {}
                 Rivals::ParentAndChild => leads.push((self.plan.cost, surprise)),
             }

@@ -1,18 +1,18 @@
 //! Breeds the next parent from all results so far. docs/method.md explains the whole.
 
 mod belief;
-mod brood;
-mod gauge;
 mod learning;
 mod model;
+mod noise;
 mod plan;
 mod sizing;
 mod state;
+mod twins;
 
-use self::brood::Brood;
-use self::gauge::{Gauge, USUAL_NOISE};
 use self::model::Model;
+use self::noise::{NoiseEstimate, USUAL_NOISE};
 use self::plan::Plan;
+use self::twins::TwinPairings;
 use super::{Generation, Insight, Results, Settings, Strategy, mutation};
 use crate::error::Result;
 use crate::space::{Parameter, Space};
@@ -42,20 +42,20 @@ struct Cycle {
 pub(super) struct Heir {
     space: Space,
     steps: Vec<f64>,
-    brood: Brood,
+    twins: TwinPairings,
     /// Real even where a weight is whole, so that small moves add up.
     parent: Vec<f64>,
     /// Where the best values are expected before any evidence.
     origin: Vec<f64>,
     model: Model,
-    gauge: Gauge,
+    noise: NoiseEstimate,
     cycle: Cycle,
     progress: f64,
     plan: Plan,
 }
 
 pub(super) fn pairs_per_generation(settings: &Settings) -> usize {
-    Brood::new(settings).most_pairs()
+    TwinPairings::new(settings).most_pairs()
 }
 
 impl Heir {
@@ -63,11 +63,11 @@ impl Heir {
         Self {
             space: space.clone(),
             steps: space.iter().map(Parameter::step).collect(),
-            brood: Brood::new(settings),
+            twins: TwinPairings::new(settings),
             parent: space.start(),
             origin: space.start(),
             model: Model::new(space.len()),
-            gauge: Gauge::default(),
+            noise: NoiseEstimate::default(),
             cycle: Cycle::default(),
             progress: 0.0,
             plan: Plan::default(),
@@ -86,7 +86,7 @@ impl Heir {
 
     /// How much more one of our generations can be trusted to change than one of 12 couples.
     fn stride(&self) -> f64 {
-        (self.brood.couples as f64 / 12.0).sqrt().clamp(1.0, 4.0)
+        (self.twins.couples as f64 / 12.0).sqrt().clamp(1.0, 4.0)
     }
 }
 
@@ -96,8 +96,8 @@ impl Strategy for Heir {
         let progress = mutation::cycle_progress(progress, self.cycle.began);
         self.size_mutations(progress);
         let mut candidates = vec![self.parent()];
-        for _ in 0..self.brood.couples {
-            candidates.extend(brood::twins(
+        for _ in 0..self.twins.couples {
+            candidates.extend(twins::twins(
                 &self.space,
                 &self.parent,
                 &self.plan.sigma,
@@ -106,7 +106,7 @@ impl Strategy for Heir {
             ));
         }
         self.plan.meetings = self
-            .brood
+            .twins
             .schedule(&mut candidates, self.cycle.results < YOUTH);
         let pairings = (self.plan.meetings.iter())
             .flat_map(|meeting| std::iter::repeat_n((meeting.first, meeting.second), meeting.pairs))
@@ -118,7 +118,7 @@ impl Strategy for Heir {
     }
 
     fn tell(&mut self, generation: &Generation, results: &Results) {
-        let Some(outcomes) = gauge::outcomes(&self.plan.meetings, results) else {
+        let Some(outcomes) = noise::outcomes(&self.plan.meetings, results) else {
             return self.rescale(0.5);
         };
         if self.cycle.results == 0.0
@@ -145,7 +145,7 @@ impl Strategy for Heir {
 
     fn has_converged(&self) -> bool {
         let has_time_for_another = self.progress - self.cycle.began <= 1.0 - self.progress;
-        let elo = self.gauge.spread(self.brood.measured) / USUAL_NOISE;
+        let elo = self.noise.spread(self.twins.measured) / USUAL_NOISE;
         self.cycle.results - self.cycle.adopted_at >= SETTLED_RESULTS
             && self.model.elo_in_doubt(self.cycle.size) < SETTLED_ELO * elo
             && has_time_for_another
@@ -153,7 +153,7 @@ impl Strategy for Heir {
 
     fn kick(&mut self, best: &[f64], rng: &mut Stream) {
         self.model = Model::new(self.space.len());
-        self.gauge = Gauge::default();
+        self.noise = NoiseEstimate::default();
         self.cycle = Cycle {
             began: self.progress,
             ..Cycle::default()
@@ -175,8 +175,8 @@ impl Strategy for Heir {
             self.in_steps(&self.parent()),
         );
         // Measurements are reported in their own units; `outcomes` took a quarter of them.
-        let unit = if self.brood.measured {
-            4.0 * self.gauge.unit
+        let unit = if self.twins.measured {
+            4.0 * self.noise.unit
         } else {
             1.0
         };

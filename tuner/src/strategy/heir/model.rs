@@ -1,7 +1,7 @@
 //! All that the games have shown so far, about all weights.
 
 use super::belief::{Belief, Evidence, Prior};
-use super::gauge::Surprise;
+use super::noise::Surprise;
 use crate::strategy::tournament;
 
 /// Old evidence fades as this power of its age: it was gathered elsewhere, and weights interact.

@@ -1,8 +1,8 @@
 //! What the next generation is to be.
 
 use super::Heir;
-use super::brood::Meeting;
 use super::sizing::{self, Stage};
+use super::twins::Meeting;
 
 /// The length assumed for a cycle whose progress has not moved yet, and the limits of any estimate.
 const USUAL_LENGTH: f64 = 10_000.0;
@@ -34,7 +34,7 @@ impl Heir {
         let stage = Stage {
             pairs: length,
             progress,
-            spread: self.gauge.spread(self.brood.measured),
+            spread: self.noise.spread(self.twins.measured),
             has_room: self.model.has_room,
         };
         let limits = stage.limits(&self.space);

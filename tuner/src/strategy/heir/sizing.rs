@@ -1,7 +1,7 @@
 //! How far each weight mutates.
 
 use super::belief::Belief;
-use super::gauge::USUAL_NOISE;
+use super::noise::USUAL_NOISE;
 use crate::space::{Parameter, Space};
 
 /// The Elo by which a child is meant to be weaker than its parent, at the start and at the end of

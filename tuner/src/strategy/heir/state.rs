@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::belief::{Evidence, Prior};
-use super::gauge::Gauge;
+use super::noise::NoiseEstimate;
 use super::{Cycle, Heir};
 use crate::error::Result;
 use crate::strategy::stored;
@@ -49,9 +49,9 @@ pub(super) fn save(heir: &Heir) -> serde_json::Value {
         trust: heir.model.prior.trust,
         mass: heir.model.mass,
         has_room: heir.model.has_room,
-        scatter: heir.gauge.scatter,
-        scatter_count: heir.gauge.count,
-        unit: heir.gauge.unit,
+        scatter: heir.noise.scatter,
+        scatter_count: heir.noise.count,
+        unit: heir.noise.unit,
         began: heir.cycle.began,
         results: heir.cycle.results,
         adopted_at: heir.cycle.adopted_at,
@@ -79,7 +79,7 @@ pub(super) fn restore(heir: &mut Heir, state: serde_json::Value) -> Result<()> {
     };
     (heir.model.mass, heir.model.has_room) = (state.mass, state.has_room);
     heir.model.curvature_precision = state.curvature_precision;
-    heir.gauge = Gauge {
+    heir.noise = NoiseEstimate {
         scatter: state.scatter,
         count: state.scatter_count,
         unit: state.unit,

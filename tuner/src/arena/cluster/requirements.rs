@@ -6,7 +6,7 @@ use std::time::Duration;
 use highlander_engine::{Position, Weights};
 use serde::{Deserialize, Serialize};
 
-use crate::arena::{Engine, Seat};
+use crate::arena::{AnyPlayer, Engine};
 use crate::error::{Error, Result};
 use crate::game::uci::{Greeting, OptionKind, UciEngine, preflight};
 use crate::game::{EmbeddedEngine, Game, Go, Reply, Trouble};
@@ -39,7 +39,7 @@ struct UciTerms {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Terms {
+pub(super) struct Requirements {
     identity: Identity,
     /// The coordinator's nodes a second, when games are on a clock.
     speed: Option<f64>,
@@ -57,7 +57,7 @@ pub(super) struct Engagement {
     pub clock_scale: f64,
 }
 
-impl Terms {
+impl Requirements {
     pub fn new(engine: &Engine, start: &[f64], has_clock: bool) -> Result<Self> {
         let start: Arc<[f64]> = start.into();
         let (fixed, tuned, uci) = match engine {
@@ -120,7 +120,7 @@ impl Terms {
         let wanted = &self.identity;
         let engine = match (&self.uci, &equipment.0) {
             _ if self.start.len() != self.tuned.len() => {
-                return Err(Error::input("the run's terms make no sense"));
+                return Err(Error::input("the run's requirements make no sense"));
             }
             (None, None) => Engine::Embedded(EmbeddedEngine::new(&self.fixed, &self.tuned)?),
             (Some(uci), Some(own)) => Engine::Uci(Arc::new(self.fit_out(own, uci)?)),
@@ -213,9 +213,9 @@ fn is_harmless(greeting: &Greeting, name: &str, value: &str) -> bool {
 }
 
 fn search(engine: &Engine, start: &Arc<[f64]>, go: Go) -> Result<Reply> {
-    let mut seat = Seat::new(engine, start)?;
+    let mut any_player = AnyPlayer::new(engine, start)?;
     let game = Game::new(&Position::from_fen(preflight::PROBE).map_err(Error::failure)?);
-    let player = seat.player();
+    let player = any_player.player();
     player
         .new_game()
         .and_then(|()| player.best_move(&game, &go))
@@ -274,9 +274,9 @@ mod tests {
     use super::*;
     use crate::game::uci::Declaration;
 
-    fn embedded_terms(has_clock: bool) -> Terms {
+    fn embedded_requirements(has_clock: bool) -> Requirements {
         let tuned = ["material.knight.mg".to_owned()];
-        Terms::new(
+        Requirements::new(
             &Engine::Embedded(EmbeddedEngine::new(&[], &tuned).unwrap()),
             &[300.0],
             has_clock,
@@ -286,11 +286,14 @@ mod tests {
 
     #[test]
     fn a_worker_whose_engine_searches_differently_is_turned_away() {
-        let mut terms = embedded_terms(false);
-        assert_eq!(terms.engage(&Equipment(None)).unwrap().clock_scale, 1.0);
-        terms.identity.search.as_mut().unwrap().2 += 1;
+        let mut requirements = embedded_requirements(false);
+        assert_eq!(
+            requirements.engage(&Equipment(None)).unwrap().clock_scale,
+            1.0
+        );
+        requirements.identity.search.as_mut().unwrap().2 += 1;
         assert!(
-            terms
+            requirements
                 .engage(&Equipment(None))
                 .err()
                 .unwrap()
@@ -302,11 +305,14 @@ mod tests {
     #[test]
     fn a_slower_worker_gets_a_longer_clock_and_a_faster_one_a_shorter() {
         for (coordinator_speed, scale) in [(1e12, 10.0), (1.0, 0.1)] {
-            let terms = Terms {
+            let requirements = Requirements {
                 speed: Some(coordinator_speed),
-                ..embedded_terms(false)
+                ..embedded_requirements(false)
             };
-            assert_eq!(terms.engage(&Equipment(None)).unwrap().clock_scale, scale);
+            assert_eq!(
+                requirements.engage(&Equipment(None)).unwrap().clock_scale,
+                scale
+            );
         }
     }
 

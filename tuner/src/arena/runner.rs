@@ -5,23 +5,23 @@ use std::sync::Mutex;
 
 use super::health::Health;
 use super::pair::play_pair;
-use super::stable::Stable;
-use super::{Engine, PairJob, PairResult, Seat};
+use super::players::PlayerPool;
+use super::{AnyPlayer, Engine, PairJob, PairResult};
 use crate::error::Result;
 use crate::process::lock;
 
-pub(super) struct Hall {
+pub(super) struct PairRunner {
     engines: Vec<Engine>,
-    stable: Mutex<Stable>,
+    pool: Mutex<PlayerPool>,
     health: Mutex<Health>,
 }
 
-impl Hall {
+impl PairRunner {
     pub fn new(engines: Vec<Engine>, threads: usize) -> Self {
         Self {
             health: Mutex::new(Health::new(engines.len())),
             engines,
-            stable: Mutex::new(Stable::new(threads)),
+            pool: Mutex::new(PlayerPool::new(threads)),
         }
     }
 
@@ -40,44 +40,44 @@ impl Hall {
         jobs: &[PairJob],
         waiting: &Mutex<VecDeque<usize>>,
     ) -> Option<(usize, Result<PairResult>)> {
-        let (index, (seats, retired)) = {
-            let (mut waiting, mut stable) = (lock(waiting), lock(&self.stable));
-            let index = stable.choose(&self.engines, jobs, &mut waiting)?;
+        let (index, (players, retired)) = {
+            let (mut waiting, mut pool) = (lock(waiting), lock(&self.pool));
+            let index = pool.choose(&self.engines, jobs, &mut waiting)?;
             (
                 index,
-                stable.take(
+                pool.take(
                     &self.engines,
                     &jobs[index],
-                    &Stable::upcoming(jobs, &waiting),
+                    &PlayerPool::upcoming(jobs, &waiting),
                 ),
             )
         };
         drop(retired);
         let job = &jobs[index];
-        let (seats, result) = match self.play_seated(job, seats) {
-            Ok((seats, result)) => (
-                Some(seats),
+        let (players, result) = match self.play_with(job, players) {
+            Ok((players, result)) => (
+                Some(players),
                 lock(&self.health).check(job, &result).map(|()| result),
             ),
             Err(error) => (None, Err(error)),
         };
-        lock(&self.stable).give_back(job, seats);
+        lock(&self.pool).give_back(job, players);
         Some((index, result))
     }
 
-    fn play_seated(
+    fn play_with(
         &self,
         job: &PairJob,
-        seats: [Option<Seat>; 2],
-    ) -> Result<([Seat; 2], PairResult)> {
+        players: [Option<AnyPlayer>; 2],
+    ) -> Result<([AnyPlayer; 2], PairResult)> {
         let prepare = |old, side: usize| {
-            Seat::prepare(
+            AnyPlayer::prepare(
                 old,
                 &self.engines[job.players[side].engine],
                 &job.players[side],
             )
         };
-        let [first, second] = seats;
+        let [first, second] = players;
         let (mut first, mut second) = (prepare(first, 0)?, prepare(second, 1)?);
         let result = play_pair(&self.engines, job, [first.player(), second.player()])?;
         Ok(([first, second], result))

@@ -13,12 +13,12 @@ use crate::game::{EmbeddedPlayer, Player};
 const LOOK_AHEAD: usize = 128;
 
 /// A player of either kind.
-pub(crate) enum Seat {
+pub(crate) enum AnyPlayer {
     Embedded(EmbeddedPlayer),
     Uci(Box<UciPlayer>),
 }
 
-impl Seat {
+impl AnyPlayer {
     pub fn new(engine: &Engine, values: &Arc<[f64]>) -> Result<Self> {
         Ok(match engine {
             Engine::Embedded(engine) => {
@@ -38,7 +38,7 @@ impl Seat {
         }
     }
 
-    /// Makes a seat for `entrant` out of `old`, which [`Stable::take`] gave for it.
+    /// Makes a player for `entrant` out of `old`, which [`PlayerPool::take`] gave for it.
     pub(super) fn prepare(old: Option<Self>, engine: &Engine, entrant: &Entrant) -> Result<Self> {
         match (old, engine) {
             (Some(Self::Embedded(mut player)), Engine::Embedded(engine)) => {
@@ -55,13 +55,13 @@ impl Seat {
 }
 
 /// Idle players, the one that has waited longest first.
-pub(super) struct Stable {
-    idle: VecDeque<(Entrant, Seat)>,
+pub(super) struct PlayerPool {
+    idle: VecDeque<(Entrant, AnyPlayer)>,
     busy: usize,
     capacity: usize,
 }
 
-impl Stable {
+impl PlayerPool {
     pub fn new(threads: usize) -> Self {
         Self {
             idle: VecDeque::new(),
@@ -98,21 +98,21 @@ impl Stable {
         waiting.remove(best.1)
     }
 
-    /// Takes out the seats that can play `job`, where there are any, and the seats that must end
+    /// Takes out the players that can play `job`, where there are any, and the players that must end
     /// to make room. The caller starts and ends processes, outside the lock.
     pub fn take(
         &mut self,
         engines: &[Engine],
         job: &PairJob,
         upcoming: &[&PairJob],
-    ) -> ([Option<Seat>; 2], Vec<Seat>) {
-        let mut seats = job
+    ) -> ([Option<AnyPlayer>; 2], Vec<AnyPlayer>) {
+        let mut players = job
             .players
             .each_ref()
             .map(|entrant| self.remove(self.find(entrant)));
-        for (seat, entrant) in seats.iter_mut().zip(&job.players) {
-            if seat.is_none() && can_reweigh(&engines[entrant.engine]) {
-                *seat = self.remove(
+        for (player, entrant) in players.iter_mut().zip(&job.players) {
+            if player.is_none() && can_reweigh(&engines[entrant.engine]) {
+                *player = self.remove(
                     self.idle
                         .iter()
                         .rposition(|(idle, _)| idle.engine == entrant.engine),
@@ -128,23 +128,27 @@ impl Stable {
                     .filter(|job| job.players.contains(&self.idle[*place].0))
                     .count()
             };
-            let Some(seat) = self.remove((0..self.idle.len()).min_by_key(demand)) else {
+            let Some(player) = self.remove((0..self.idle.len()).min_by_key(demand)) else {
                 break;
             };
-            retired.push(seat);
+            retired.push(player);
         }
-        (seats, retired)
+        (players, retired)
     }
 
-    fn remove(&mut self, place: Option<usize>) -> Option<Seat> {
-        self.idle.remove(place?).map(|(_, seat)| seat)
+    fn remove(&mut self, place: Option<usize>) -> Option<AnyPlayer> {
+        self.idle.remove(place?).map(|(_, player)| player)
     }
 
-    /// Ends a pair; `seats` is absent if it was broken off.
-    pub fn give_back(&mut self, job: &PairJob, seats: Option<[Seat; 2]>) {
+    /// Ends a pair; `players` is absent if it was broken off.
+    pub fn give_back(&mut self, job: &PairJob, players: Option<[AnyPlayer; 2]>) {
         self.busy -= 2;
-        self.idle
-            .extend(job.players.iter().cloned().zip(seats.into_iter().flatten()));
+        self.idle.extend(
+            job.players
+                .iter()
+                .cloned()
+                .zip(players.into_iter().flatten()),
+        );
     }
 
     /// The jobs whose needs decide which process ends.

@@ -1,6 +1,6 @@
 //! Turns games or measurements into surprises, in Elo, and measures their noise.
 
-use super::brood::{Meeting, Rivals};
+use super::twins::{Meeting, Rivals};
 use crate::stats::expected_score;
 use crate::strategy::Results;
 
@@ -28,7 +28,7 @@ pub(super) struct Surprise {
 
 /// A running estimate of how far results stray from the prediction.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Gauge {
+pub(super) struct NoiseEstimate {
     /// The mean square of the surprise of one pair, or measurement, between twins.
     pub scatter: f64,
     /// The meetings behind that mean.
@@ -37,7 +37,7 @@ pub(super) struct Gauge {
     pub unit: f64,
 }
 
-impl Default for Gauge {
+impl Default for NoiseEstimate {
     fn default() -> Self {
         Self {
             scatter: USUAL_NOISE * USUAL_NOISE,
@@ -79,7 +79,7 @@ pub(super) fn outcomes(meetings: &[Meeting], results: &Results) -> Option<Vec<f6
     }
 }
 
-impl Gauge {
+impl NoiseEstimate {
     /// Chooses the unit in which twins differ as much as they would over a pair of games.
     /// Returns false if they did not differ at all.
     pub fn calibrate(&mut self, twin_outcomes: &[f64]) -> bool {

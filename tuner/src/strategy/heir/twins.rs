@@ -39,13 +39,13 @@ pub(super) struct Meeting {
 
 /// The shape of every generation.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Brood {
+pub(super) struct TwinPairings {
     pub couples: usize,
     rounds: usize,
     pub measured: bool,
 }
 
-impl Brood {
+impl TwinPairings {
     pub fn new(settings: &Settings) -> Self {
         let (children, rounds) = match settings.measured {
             true => (MEASURED_CHILDREN, 1),

@@ -29,7 +29,7 @@ struct Member {
 }
 
 #[derive(Default)]
-pub(super) struct Board {
+pub(super) struct BatchState {
     /// The id of the batch's first job.
     first: u64,
     slots: Vec<Slot>,
@@ -39,7 +39,7 @@ pub(super) struct Board {
     pub last_report: Option<Instant>,
 }
 
-impl Board {
+impl BatchState {
     /// Begins a batch; returns the id of its first job.
     pub fn open(&mut self, jobs: usize) -> u64 {
         self.first += self.slots.len() as u64;
@@ -245,8 +245,8 @@ mod tests {
     use super::*;
     use crate::arena::cluster::simulated::result_with;
 
-    fn tell(board: &mut Board, worker: u64, news: News) {
-        board.hear(Report {
+    fn tell(batch: &mut BatchState, worker: u64, news: News) {
+        batch.hear(Report {
             worker,
             name: format!("w{worker}"),
             news,
@@ -262,50 +262,50 @@ mod tests {
 
     #[test]
     fn each_job_counts_once_and_only_in_its_own_batch() {
-        let mut board = Board::default();
-        board.open(1);
-        tell(&mut board, 1, played(0, 2));
-        tell(&mut board, 2, played(0, 0));
-        assert_eq!(board.close().0[0].0[0].white_half_points, 2);
-        assert_eq!(board.open(1), 1);
+        let mut batch = BatchState::default();
+        batch.open(1);
+        tell(&mut batch, 1, played(0, 2));
+        tell(&mut batch, 2, played(0, 0));
+        assert_eq!(batch.close().0[0].0[0].white_half_points, 2);
+        assert_eq!(batch.open(1), 1);
         for news in [played(0, 1), played(2, 1), played(1, 3)] {
-            tell(&mut board, 2, news);
+            tell(&mut batch, 2, news);
         }
-        assert_eq!(board.done(), 0);
+        assert_eq!(batch.done(), 0);
     }
 
     #[test]
     fn a_slow_workers_job_is_offered_again_once_the_queue_is_empty() {
-        let mut board = Board::default();
-        board.open(3);
+        let mut batch = BatchState::default();
+        batch.open(3);
         let later = Instant::now() + Duration::from_secs(600);
         for news in [
             News::Started { job: 0 },
             News::Started { job: 1 },
             played(1, 1),
         ] {
-            tell(&mut board, 1, news);
+            tell(&mut batch, 1, news);
         }
-        assert_eq!(board.claim_overdue(later, Duration::MAX), [0; 0]);
-        tell(&mut board, 2, played(2, 1));
-        assert_eq!(board.claim_overdue(later, Duration::MAX), [0]);
-        assert_eq!(board.claim_overdue(later, Duration::MAX), [0; 0]);
+        assert_eq!(batch.claim_overdue(later, Duration::MAX), [0; 0]);
+        tell(&mut batch, 2, played(2, 1));
+        assert_eq!(batch.claim_overdue(later, Duration::MAX), [0]);
+        assert_eq!(batch.claim_overdue(later, Duration::MAX), [0; 0]);
     }
 
     #[test]
     fn a_dismissed_workers_results_are_dropped_and_later_ones_ignored() {
-        let mut board = Board::default();
-        board.open(3);
-        tell(&mut board, 1, played(0, 1));
-        tell(&mut board, 2, played(1, 1));
+        let mut batch = BatchState::default();
+        batch.open(3);
+        tell(&mut batch, 1, played(0, 1));
+        tell(&mut batch, 2, played(1, 1));
         assert_eq!(
-            board
+            batch
                 .claim_audit(1, 50, 7)
                 .map(|(index, worker, _)| (index, worker)),
             Some((1, 2))
         );
-        assert_eq!(board.dismiss(2), ("w2".to_owned(), vec![1]));
-        tell(&mut board, 2, played(2, 1));
-        assert_eq!(board.untaken(), [1, 2]);
+        assert_eq!(batch.dismiss(2), ("w2".to_owned(), vec![1]));
+        tell(&mut batch, 2, played(2, 1));
+        assert_eq!(batch.untaken(), [1, 2]);
     }
 }
