@@ -2,7 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use crate::{Limits, Position, Searcher, Weights};
+use crate::position::Position;
+use crate::search::{Limits, Searcher};
+use crate::weights::Weights;
 
 const DEPTH: u32 = 13;
 const PLIES_BETWEEN_POSITIONS: usize = 20;

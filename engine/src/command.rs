@@ -4,11 +4,13 @@ use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
-use crate::bench::{bench, opening_positions};
+use crate::bench::opening_positions;
 use crate::book::Book;
 use crate::compare::{Level, measure};
 use crate::position::Position;
+use crate::reports::{bench_report, depth_up_to, eval_report, perft_report};
 use crate::uci::run_uci;
+use crate::weights::Weights;
 
 const USAGE: &str = "\
 Usage: highlander-engine [COMMAND]
@@ -38,7 +40,7 @@ pub fn main() -> ExitCode {
         ["--version" | "-V"] => Ok(format!("highlander-engine {}", env!("CARGO_PKG_VERSION"))),
         ["bench"] => Ok(bench_report()),
         ["perft", depth, ref fen @ ..] => position(fen).and_then(|at| perft_report(&at, depth)),
-        ["eval", ref fen @ ..] => position(fen).map(|at| crate::Weights::default().explain(&at)),
+        ["eval", ref fen @ ..] => position(fen).map(|at| eval_report(&Weights::default(), &at)),
         ["compare"] => comparison("4", None),
         ["compare", depth] => comparison(depth, None),
         ["compare", depth, book] => comparison(depth, Some(book)),
@@ -62,32 +64,6 @@ fn position(fen: &[&str]) -> Result<Position, String> {
         [] | ["startpos"] => Ok(Position::start()),
         _ => Position::from_fen(&fen.join(" ")).map_err(|error| format!("bad FEN: {error}")),
     }
-}
-
-fn depth_up_to(most: u32, text: &str) -> Result<u32, String> {
-    (text.parse().ok().filter(|depth| *depth <= most))
-        .ok_or_else(|| format!("the depth must be a whole number from 0 to {most}, not \"{text}\""))
-}
-
-/// The line that OpenBench reads.
-pub(crate) fn bench_report() -> String {
-    let result = bench();
-    let speed = result.nodes as f64 / result.elapsed.as_secs_f64();
-    format!("{} nodes {speed:.0} nps", result.nodes)
-}
-
-/// The count below each move, and then the total.
-pub(crate) fn perft_report(position: &Position, depth: &str) -> Result<String, String> {
-    let Some(below) = depth_up_to(20, depth)?.checked_sub(1) else {
-        return Ok("1".into());
-    };
-    let (mut text, mut total) = (String::new(), 0);
-    for mv in position.legal_moves() {
-        let count = position.after(mv).perft(below);
-        text += &format!("{mv}: {count}\n");
-        total += count;
-    }
-    Ok(format!("{text}{total}"))
 }
 
 fn comparison(depth: &str, book: Option<&str>) -> Result<String, String> {

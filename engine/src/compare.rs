@@ -56,7 +56,7 @@ pub(crate) fn measure(
     depth: u32,
     book: Option<&Book>,
 ) -> Effort {
-    let evaluator = Evaluator::new(&Weights::default());
+    let evaluator = Weights::default().evaluator();
     let mut effort = Effort::default();
     let started = Instant::now();
     for position in positions {

@@ -17,7 +17,9 @@ mod command;
 mod compare;
 mod cpu;
 mod eval;
+mod margins;
 mod position;
+mod reports;
 mod search;
 #[cfg(test)]
 mod testing;

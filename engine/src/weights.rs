@@ -4,9 +4,11 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use crate::eval::{TERM_COUNT, declared_terms};
-use crate::search::Margins;
-use crate::{decode_text, weight_file};
+use crate::eval::{Evaluator, TERM_COUNT, declared_terms};
+use crate::margins::Margins;
+use crate::position::Position;
+use crate::text::decode_text;
+use crate::weight_file;
 
 /// The evaluation's weights come first, middlegame then endgame for each term.
 const EVALUATION_WEIGHTS: usize = 2 * TERM_COUNT;
@@ -110,8 +112,13 @@ impl Weights {
         Ok(())
     }
 
-    pub(crate) fn evaluation(&self) -> &[i32] {
-        &self.0[..EVALUATION_WEIGHTS]
+    /// The static evaluation in centipawns, for the side to move.
+    pub fn evaluate(&self, position: &Position) -> i32 {
+        self.evaluator().evaluate(position)
+    }
+
+    pub(crate) fn evaluator(&self) -> Evaluator {
+        Evaluator::new(&self.0[..EVALUATION_WEIGHTS])
     }
 
     pub(crate) fn margins(&self) -> Margins {

@@ -44,17 +44,17 @@ impl Blend {
 fn winning_chances(position: &Position) -> i32 {
     let [white, black] = [force(position, Color::White), force(position, Color::Black)];
     let leads = white.0 + white.1 >= black.0 + black.1;
-    let ((officers, pawns), (defence, defending_pawns)) = if leads {
+    let ((non_pawns, pawns), (defence, defending_pawns)) = if leads {
         (white, black)
     } else {
         (black, white)
     };
     let bishops = position.all(Piece::Bishop);
-    let two_knights = officers == 6 && bishops.is_empty() && defence + defending_pawns == 0;
-    if pawns == 0 && (officers - defence <= 3 || two_knights) {
+    let two_knights = non_pawns == 6 && bishops.is_empty() && defence + defending_pawns == 0;
+    if pawns == 0 && (non_pawns - defence <= 3 || two_knights) {
         // A defender with pawns may yet be the one who wins.
         if defending_pawns > 1 { 8 } else { 2 }
-    } else if (officers, defence) == (3, 3)
+    } else if (non_pawns, defence) == (3, 3)
         && bishops.len() == 2
         && (bishops & BitBoard::DARK_SQUARES).len() == 1
     {
@@ -64,11 +64,11 @@ fn winning_chances(position: &Position) -> i32 {
     }
 }
 
-/// A side's officers and its pawns, both counted in pawns.
+/// A side's non-pawn material and its pawns, both counted in pawns.
 #[inline(always)]
 fn force(position: &Position, color: Color) -> (i32, i32) {
     let count = |piece| position.pieces(color, piece).len() as i32;
     let minors = count(Piece::Knight) + count(Piece::Bishop);
-    let officers = 3 * minors + 5 * count(Piece::Rook) + 9 * count(Piece::Queen);
-    (officers, count(Piece::Pawn))
+    let non_pawns = 3 * minors + 5 * count(Piece::Rook) + 9 * count(Piece::Queen);
+    (non_pawns, count(Piece::Pawn))
 }

@@ -4,7 +4,6 @@
 //! by the weights as it goes, and a [`Trace`] keeps the counts, so the two cannot disagree.
 
 mod blend;
-mod explain;
 mod pawns;
 mod pieces;
 mod terms;
@@ -12,19 +11,29 @@ mod terms;
 mod tests;
 mod trace;
 
+use cozy_chess::BitBoard;
+
 use crate::position::{Color, Position};
-use crate::weights::Weights;
 use blend::Blend;
 use terms::Term;
 
 pub(crate) use terms::{TERM_COUNT, declared_terms};
 pub use trace::Trace;
 
+/// The squares that one side attacks.
+struct Attacks {
+    pawns: BitBoard,
+    /// By knights, bishops, rooks and queens.
+    by_piece: [BitBoard; 4],
+    all: BitBoard,
+    all_but_king: BitBoard,
+}
+
 trait Tally {
     fn add(&mut self, color: Color, term: Term, count: i32);
 
     #[inline(always)]
-    fn add_each(&mut self, color: Color, term: Term, squares: cozy_chess::BitBoard) {
+    fn add_each(&mut self, color: Color, term: Term, squares: BitBoard) {
         self.add(color, term, squares.len() as i32);
     }
 }
@@ -64,8 +73,9 @@ impl Tally for Sum<'_> {
 }
 
 impl Evaluator {
-    pub fn new(weights: &Weights) -> Self {
-        let (pairs, _) = weights.evaluation().as_chunks();
+    /// `weights` are middlegame then endgame, for each term.
+    pub fn new(weights: &[i32]) -> Self {
+        let (pairs, _) = weights.as_chunks();
         let pack = |[mg, eg]: [i32; 2]| (i64::from(eg) << 32) + i64::from(mg);
         Self {
             pairs: std::array::from_fn(|term| pack(pairs[term])),
@@ -87,12 +97,5 @@ impl Evaluator {
             Color::White => for_white,
             Color::Black => -for_white,
         }
-    }
-}
-
-impl Weights {
-    /// The static evaluation in centipawns, for the side to move.
-    pub fn evaluate(&self, position: &Position) -> i32 {
-        Evaluator::new(self).evaluate(position)
     }
 }

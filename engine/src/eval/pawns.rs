@@ -2,9 +2,8 @@
 
 use cozy_chess::{BitBoard, Piece, Square};
 
-use super::Tally;
-use super::pieces::Reach;
 use super::terms::*;
+use super::{Attacks, Tally};
 use crate::position::{Color, Position, forward, pawn_attacks, sideways};
 
 /// The squares and all that lie ahead of them, as `color` moves.
@@ -27,7 +26,7 @@ pub(super) fn distance(a: Square, b: Square) -> i32 {
 }
 
 #[inline(always)]
-pub(super) fn count(position: &Position, us: Color, enemy: &Reach, tally: &mut impl Tally) {
+pub(super) fn count(position: &Position, us: Color, enemy: &Attacks, tally: &mut impl Tally) {
     let ours = position.pieces(us, Piece::Pawn);
     let theirs = position.pieces(!us, Piece::Pawn);
     tally.add_each(us, PAWN, ours);
@@ -70,7 +69,7 @@ fn count_passed(
     us: Color,
     square: Square,
     connected: BitBoard,
-    enemy: &Reach,
+    enemy: &Attacks,
     tally: &mut impl Tally,
 ) {
     let rank = us.view(square).rank() as usize;
@@ -82,7 +81,7 @@ fn count_passed(
     let (occupied, their_king) = (position.occupied(), position.king(!us));
     let scaled = |applies: bool| advance * i32::from(applies);
     tally.add(us, PASSED_BLOCKED, scaled(occupied.has(stop)));
-    let hindered = position.army(!us) | enemy.all;
+    let hindered = position.pieces_of(!us) | enemy.all;
     tally.add(us, PASSED_SAFE_STEP, scaled(!hindered.has(stop)));
     tally.add(us, PASSED_FREE_PATH, scaled(path.is_disjoint(hindered)));
     tally.add(us, PASSED_SUPPORTED, scaled(connected.has(square)));
@@ -91,7 +90,7 @@ fn count_passed(
     tally.add(us, PASSED_OWN_KING, advance * own_king);
     let enemy_king = distance(their_king, stop) - 3;
     tally.add(us, PASSED_ENEMY_KING, advance * enemy_king);
-    if position.officers(!us).is_empty() {
+    if position.non_pawn_pieces(!us).is_empty() {
         let goal = us.view(Square::index(56 + square.file() as usize));
         let chase = distance(their_king, goal) - i32::from(position.side_to_move() != us);
         let escapes = chase > (7 - rank as i32).min(5) && path.is_disjoint(occupied);

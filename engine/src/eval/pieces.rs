@@ -2,22 +2,13 @@
 
 use cozy_chess::{BitBoard, Piece};
 
-use super::Tally;
 use super::pawns::{distance, fill};
 use super::terms::*;
+use super::{Attacks, Tally};
 use crate::position::{Color, Position, attacks, forward, pawn_attacks};
 
-/// The squares that one side attacks.
-pub(super) struct Reach {
-    pub pawns: BitBoard,
-    /// By knights, bishops, rooks and queens.
-    officers: [BitBoard; 4],
-    pub all: BitBoard,
-    all_but_king: BitBoard,
-}
-
-/// The terms that each kind of officer has.
-struct Officer {
+/// The terms that each kind of piece has, from knight to queen.
+struct PieceTerms {
     piece: Piece,
     material: Term,
     mobility: Term,
@@ -26,9 +17,9 @@ struct Officer {
     usual_squares: i32,
 }
 
-const fn officer(piece: Piece, terms: [Term; 4], usual_squares: i32) -> Officer {
+const fn piece_terms(piece: Piece, terms: [Term; 4], usual_squares: i32) -> PieceTerms {
     let [material, mobility, cramped, king_attack] = terms;
-    Officer {
+    PieceTerms {
         piece,
         material,
         mobility,
@@ -39,14 +30,14 @@ const fn officer(piece: Piece, terms: [Term; 4], usual_squares: i32) -> Officer 
 }
 
 #[rustfmt::skip]
-const OFFICERS: [Officer; 4] = [
-    officer(Piece::Knight, [KNIGHT, KNIGHT_MOBILITY, KNIGHT_CRAMPED, KNIGHT_ATTACK], 4),
-    officer(Piece::Bishop, [BISHOP, BISHOP_MOBILITY, BISHOP_CRAMPED, BISHOP_ATTACK], 5),
-    officer(Piece::Rook, [ROOK, ROOK_MOBILITY, ROOK_CRAMPED, ROOK_ATTACK], 5),
-    officer(Piece::Queen, [QUEEN, QUEEN_MOBILITY, QUEEN_CRAMPED, QUEEN_ATTACK], 9),
+const PIECE_TERMS: [PieceTerms; 4] = [
+    piece_terms(Piece::Knight, [KNIGHT, KNIGHT_MOBILITY, KNIGHT_CRAMPED, KNIGHT_ATTACK], 4),
+    piece_terms(Piece::Bishop, [BISHOP, BISHOP_MOBILITY, BISHOP_CRAMPED, BISHOP_ATTACK], 5),
+    piece_terms(Piece::Rook, [ROOK, ROOK_MOBILITY, ROOK_CRAMPED, ROOK_ATTACK], 5),
+    piece_terms(Piece::Queen, [QUEEN, QUEEN_MOBILITY, QUEEN_CRAMPED, QUEEN_ATTACK], 9),
 ];
 
-/// One side's pass over its officers.
+/// One side's pass over its knights, bishops, rooks and queens.
 struct Survey<'a> {
     position: &'a Position,
     us: Color,
@@ -56,10 +47,10 @@ struct Survey<'a> {
 }
 
 impl Survey<'_> {
-    /// Returns the squares that officers of this kind attack.
+    /// Returns the squares that pieces of this kind attack.
     #[inline(always)]
-    fn count(&mut self, officer: &Officer, tally: &mut impl Tally) -> BitBoard {
-        let (position, us, piece) = (self.position, self.us, officer.piece);
+    fn count(&mut self, terms: &PieceTerms, tally: &mut impl Tally) -> BitBoard {
+        let (position, us, piece) = (self.position, self.us, terms.piece);
         let pieces = position.pieces(us, piece);
         // Sliders see through their own queen, and rooks through each other.
         let blockers = position.occupied()
@@ -68,24 +59,24 @@ impl Survey<'_> {
                 Piece::Bishop => position.pieces(us, Piece::Queen),
                 _ => BitBoard::EMPTY,
             };
-        let mut reach = BitBoard::EMPTY;
+        let mut all_attacked = BitBoard::EMPTY;
         for square in pieces {
             let attacked = attacks(piece, square, blockers);
-            reach |= attacked;
-            let spare = (attacked & self.safe).len() as i32 - officer.usual_squares;
-            tally.add(us, officer.material, 1);
+            all_attacked |= attacked;
+            let spare = (attacked & self.safe).len() as i32 - terms.usual_squares;
+            tally.add(us, terms.material, 1);
             tally.add(us, placement(piece, us.view(square)), 1);
-            tally.add(us, officer.mobility, spare.max(0));
-            tally.add(us, officer.cramped, (-spare).max(0));
-            tally.add_each(us, officer.king_attack, attacked & self.king_zone);
+            tally.add(us, terms.mobility, spare.max(0));
+            tally.add(us, terms.cramped, (-spare).max(0));
+            tally.add_each(us, terms.king_attack, attacked & self.king_zone);
             self.king_attackers += i32::from(!attacked.is_disjoint(self.king_zone));
         }
-        reach
+        all_attacked
     }
 }
 
 #[inline(always)]
-pub(super) fn count(position: &Position, us: Color, tally: &mut impl Tally) -> Reach {
+pub(super) fn count(position: &Position, us: Color, tally: &mut impl Tally) -> Attacks {
     let our_pawns = position.pieces(us, Piece::Pawn);
     let their_cover = pawn_attacks(!us, position.pieces(!us, Piece::Pawn));
     let (king, their_king) = (position.king(us), position.king(!us));
@@ -98,11 +89,11 @@ pub(super) fn count(position: &Position, us: Color, tally: &mut impl Tally) -> R
         king_zone: ring | (forward(!us, ring) - their_cover),
         king_attackers: 0,
     };
-    let officers = [
-        survey.count(&OFFICERS[0], tally),
-        survey.count(&OFFICERS[1], tally),
-        survey.count(&OFFICERS[2], tally),
-        survey.count(&OFFICERS[3], tally),
+    let by_piece = [
+        survey.count(&PIECE_TERMS[0], tally),
+        survey.count(&PIECE_TERMS[1], tally),
+        survey.count(&PIECE_TERMS[2], tally),
+        survey.count(&PIECE_TERMS[3], tally),
     ];
     let has_queen = !position.pieces(us, Piece::Queen).is_empty();
     let attackers = survey.king_attackers * i32::from(has_queen);
@@ -112,16 +103,17 @@ pub(super) fn count(position: &Position, us: Color, tally: &mut impl Tally) -> R
     let pawns = pawn_attacks(us, our_pawns);
     let outposts = (pawns & fill(us, us.rank(3))) - fill(!us, their_cover);
     count_activity(position, us, outposts, tally);
-    if position.army(!us) == their_king.bitboard() && !position.officers(us).is_empty() {
+    if position.pieces_of(!us) == their_king.bitboard() && !position.non_pawn_pieces(us).is_empty()
+    {
         let from_centre = |line: i32| (2 * line - 7).abs() / 2;
         let edge = from_centre(their_king.file() as i32) + from_centre(their_king.rank() as i32);
         tally.add(us, CORNERING, edge + 7 - distance(king, their_king));
     }
 
-    let all_but_king = pawns | officers[0] | officers[1] | officers[2] | officers[3];
-    Reach {
+    let all_but_king = pawns | by_piece[0] | by_piece[1] | by_piece[2] | by_piece[3];
+    Attacks {
         pawns,
-        officers,
+        by_piece,
         all: all_but_king | attacks(Piece::King, king, BitBoard::EMPTY),
         all_but_king,
     }
@@ -152,15 +144,15 @@ fn count_activity(position: &Position, us: Color, outposts: BitBoard, tally: &mu
 pub(super) fn count_threats(
     position: &Position,
     us: Color,
-    ours: &Reach,
-    theirs: &Reach,
+    ours: &Attacks,
+    theirs: &Attacks,
     tally: &mut impl Tally,
 ) {
-    let [by_knights, by_bishops, by_rooks, by_queens] = ours.officers;
+    let [by_knights, by_bishops, by_rooks, by_queens] = ours.by_piece;
     let (king, occupied) = (position.king(!us), position.occupied());
     let weak = (attacks(Piece::King, king, occupied) & ours.all_but_king) - theirs.all_but_king;
     tally.add_each(us, WEAK_SQUARE, weak);
-    let safe = !(theirs.all | position.army(us));
+    let safe = !(theirs.all | position.pieces_of(us));
     let jumps = attacks(Piece::Knight, king, occupied) & safe;
     let diagonals = attacks(Piece::Bishop, king, occupied) & safe;
     let lines = attacks(Piece::Rook, king, occupied) & safe;
@@ -171,16 +163,16 @@ pub(super) fn count_threats(
     tally.add(us, QUEEN_CHECK, any((diagonals | lines) & by_queens));
 
     let enemy = |piece| position.pieces(!us, piece);
-    let (officers, queens) = (position.officers(!us), enemy(Piece::Queen));
+    let (non_pawns, queens) = (position.non_pawn_pieces(!us), enemy(Piece::Queen));
     let majors = enemy(Piece::Rook) | queens;
     let by_minors = by_knights | by_bishops;
     let pushes = forward(us, position.pieces(us, Piece::Pawn)) - occupied - theirs.pawns;
     let hanging = ours.all - theirs.all;
-    tally.add_each(us, PAWN_THREAT, ours.pawns & officers);
-    tally.add_each(us, PUSH_THREAT, pawn_attacks(us, pushes) & officers);
-    tally.add_each(us, MINOR_ON_MINOR, by_minors & (officers - majors));
+    tally.add_each(us, PAWN_THREAT, ours.pawns & non_pawns);
+    tally.add_each(us, PUSH_THREAT, pawn_attacks(us, pushes) & non_pawns);
+    tally.add_each(us, MINOR_ON_MINOR, by_minors & (non_pawns - majors));
     tally.add_each(us, MINOR_ON_MAJOR, by_minors & majors);
     tally.add_each(us, ROOK_ON_QUEEN, by_rooks & queens);
-    tally.add_each(us, HANGING_PIECE, hanging & officers);
+    tally.add_each(us, HANGING_PIECE, hanging & non_pawns);
     tally.add_each(us, HANGING_PAWN, hanging & enemy(Piece::Pawn));
 }

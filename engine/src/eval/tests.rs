@@ -2,6 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::testing::{any_position, any_weights, at, seeded};
+use crate::weights::Weights;
 
 /// White's count of a term, less Black's.
 fn count(fen: &str, term: &str) -> i16 {

@@ -39,14 +39,14 @@ impl Position {
         let mut last = self.side;
         loop {
             attackers &= occupied;
-            let replies = attackers & self.army(!last);
+            let replies = attackers & self.pieces_of(!last);
             if replies.is_empty() {
                 break;
             }
             let cheapest = (Piece::ALL.into_iter())
                 .find(|&piece| !replies.is_disjoint(self.all(piece)))
                 .unwrap_or(Piece::King);
-            if cheapest == Piece::King && !attackers.is_disjoint(self.army(last)) {
+            if cheapest == Piece::King && !attackers.is_disjoint(self.pieces_of(last)) {
                 break;
             }
             last = !last;

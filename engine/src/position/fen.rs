@@ -113,7 +113,7 @@ impl Position {
         for rank in Rank::ALL.into_iter().rev() {
             for square in File::ALL.map(|file| Square::new(file, rank)) {
                 let letter = match self.piece_on(square).map(char::from) {
-                    Some(letter) if self.army(Color::Black).has(square) => letter,
+                    Some(letter) if self.pieces_of(Color::Black).has(square) => letter,
                     Some(letter) => letter.to_ascii_uppercase(),
                     None if text.ends_with(|last: char| last.is_ascii_digit()) => {
                         text.pop().map_or('1', |gap| char::from(gap as u8 + 1))

@@ -32,10 +32,10 @@ impl Position {
 
     /// The position if the side to move, which is not in check, could pass.
     #[inline(always)]
-    pub(crate) fn after_pass(&self) -> Self {
+    pub(crate) fn after_null_move(&self) -> Self {
         let mut next = self.clone();
         next.hand_over();
-        // No position before a pass can be repeated after it.
+        // No position before a null move can be repeated after it.
         next.halfmove_clock = 0;
         next
     }

@@ -16,9 +16,9 @@ impl Position {
     /// Whether this side's material can mate with the other side's help (FIDE 6.9).
     pub fn can_mate(&self, color: Color) -> bool {
         let (pawns, knights) = (self.all(Piece::Pawn), self.all(Piece::Knight));
-        let (bishops, ours) = (self.all(Piece::Bishop), self.officers(color));
+        let (bishops, ours) = (self.all(Piece::Bishop), self.non_pawn_pieces(color));
         if !self
-            .army(color)
+            .pieces_of(color)
             .is_disjoint(pawns | self.straight_sliders())
         {
             true
@@ -31,7 +31,7 @@ impl Position {
             both_shades || !(pawns | knights).is_empty()
         } else {
             // A queen that hems in her own king can always take a lone knight.
-            let blockers = self.army(!color) - self.all(Piece::King) - self.all(Piece::Queen);
+            let blockers = self.pieces_of(!color) - self.all(Piece::King) - self.all(Piece::Queen);
             ours.len() > 1 || !blockers.is_empty()
         }
     }

@@ -117,7 +117,7 @@ impl Position {
     }
 
     #[inline(always)]
-    pub(crate) fn army(&self, color: Color) -> BitBoard {
+    pub(crate) fn pieces_of(&self, color: Color) -> BitBoard {
         self.by_color[color as usize]
     }
 
@@ -128,13 +128,13 @@ impl Position {
 
     #[inline(always)]
     pub(crate) fn pieces(&self, color: Color, piece: Piece) -> BitBoard {
-        self.army(color) & self.all(piece)
+        self.pieces_of(color) & self.all(piece)
     }
 
     /// Knights, bishops, rooks and queens.
     #[inline(always)]
-    pub(crate) fn officers(&self, color: Color) -> BitBoard {
-        self.army(color) - self.all(Piece::Pawn) - self.all(Piece::King)
+    pub(crate) fn non_pawn_pieces(&self, color: Color) -> BitBoard {
+        self.pieces_of(color) - self.all(Piece::Pawn) - self.all(Piece::King)
     }
 
     #[inline(always)]
@@ -177,7 +177,7 @@ impl Position {
             | (get_king_moves(square) & self.all(Piece::King))
             | (get_bishop_moves(square, occupied) & self.diagonal_sliders())
             | (get_rook_moves(square, occupied) & self.straight_sliders());
-        (pieces & self.army(by)) | self.pawns_attacking(square, by)
+        (pieces & self.pieces_of(by)) | self.pawns_attacking(square, by)
     }
 
     /// Whether a pseudo-legal move leaves the mover's king out of check.

@@ -66,7 +66,7 @@ impl Position {
         let (us, king) = (self.side, self.king(self.side));
         let free = self.pieces(us, Piece::Pawn) - get_bishop_rays(king) - get_rook_rays(king);
         (!self.in_check() && !(forward(us, free) - self.occupied()).is_empty())
-            || (attacks(Piece::King, king, BitBoard::EMPTY) - self.army(us))
+            || (attacks(Piece::King, king, BitBoard::EMPTY) - self.pieces_of(us))
                 .iter()
                 .any(|to| self.is_safe(Move::new(Piece::King, king, to)))
     }
@@ -94,7 +94,7 @@ impl Position {
     /// Captures, and promotions to a queen.
     #[inline(always)]
     pub(crate) fn each_noisy_move(&self, mut visit: impl FnMut(Move)) {
-        let (us, enemies) = (self.side, self.army(!self.side));
+        let (us, enemies) = (self.side, self.pieces_of(!self.side));
         let targets = self.check_answers();
         let steps = forward(us, self.pieces(us, Piece::Pawn) - us.rank(6));
         for to in west(steps) & enemies & targets {
@@ -204,7 +204,7 @@ impl Position {
         let us = self.side;
         let step = forward(us, from.bitboard()) - self.occupied();
         let leap = forward(us, step & us.rank(2)) - self.occupied();
-        step | leap | (pawn_attacks(us, from.bitboard()) & self.army(!us))
+        step | leap | (pawn_attacks(us, from.bitboard()) & self.pieces_of(!us))
     }
 
     /// Castling on the king's wing (0) or the queen's (1), if only the landing square is in doubt.
@@ -234,7 +234,7 @@ impl Position {
         } else if piece == Piece::Pawn {
             self.pawn_moves(from).has(to) && us.rank(7).has(to) == mv.promotion().is_some()
         } else {
-            (attacks(piece, from, self.occupied()) - self.army(us)).has(to)
+            (attacks(piece, from, self.occupied()) - self.pieces_of(us)).has(to)
         }
     }
 

@@ -22,7 +22,7 @@ impl Position {
         bytes[..8].copy_from_slice(&self.occupied().0.to_le_bytes());
         for (index, square) in self.occupied().iter().enumerate() {
             let piece = self.piece_on(square).map_or(0, |piece| piece as u8);
-            let black = u8::from(self.army(Color::Black).has(square));
+            let black = u8::from(self.pieces_of(Color::Black).has(square));
             bytes[8 + index / 2] |= (piece | black << 3) << (index % 2 * 4);
         }
         bytes[24] = self.side as u8;

@@ -52,7 +52,8 @@ impl Setup {
             if kings != 1 {
                 return Err(FenError::Kings(color, kings));
             }
-            if position.army(color).len() > 16 || position.pieces(color, Piece::Pawn).len() > 8 {
+            if position.pieces_of(color).len() > 16 || position.pieces(color, Piece::Pawn).len() > 8
+            {
                 return Err(FenError::TooManyPieces(color));
             }
         }

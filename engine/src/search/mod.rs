@@ -1,7 +1,6 @@
 //! The search: iterative deepening here, and the tree in the modules below.
 
 mod limits;
-mod margins;
 mod ordering;
 mod path;
 mod pruning;
@@ -16,6 +15,7 @@ use arrayvec::ArrayVec;
 
 use crate::cpu::{Baseline, Cpu, Modern};
 use crate::eval::Evaluator;
+use crate::margins::Margins;
 use crate::position::{Move, Position};
 use crate::weights::Weights;
 use limits::Budget;
@@ -25,7 +25,6 @@ use score::{INFINITE, MAX_PLY, is_mate, mated_at};
 use table::Table;
 
 pub use limits::Limits;
-pub(crate) use margins::Margins;
 pub(crate) use table::DEFAULT_MEGABYTES;
 
 const MAX_DEPTH: u32 = 100;
@@ -90,7 +89,7 @@ impl Searcher {
     /// A searcher whose table grows as its limits call for, up to 16 MB.
     pub fn new(weights: &Weights) -> Self {
         Self {
-            evaluator: Box::new(Evaluator::new(weights)),
+            evaluator: Box::new(weights.evaluator()),
             margins: weights.margins(),
             table: Table::new(DEFAULT_MEGABYTES),
             history: Box::new(History::EMPTY),
@@ -115,7 +114,7 @@ impl Searcher {
 
     /// Changes the weights, and forgets what was searched with the old ones.
     pub fn set_weights(&mut self, weights: &Weights) {
-        *self.evaluator = Evaluator::new(weights);
+        *self.evaluator = weights.evaluator();
         self.margins = weights.margins();
         self.new_game();
     }
@@ -258,9 +257,9 @@ impl Searcher {
         let mut best = None;
         position.each_legal_move(|mv| {
             let gain = position.immediate_gain(mv);
-            let merit = (position.exchange_gains(mv, 0), gain);
-            if !barred.contains(&mv) && best.is_none_or(|(most, _)| merit > most) {
-                best = Some((merit, mv));
+            let rank = (position.exchange_gains(mv, 0), gain);
+            if !barred.contains(&mv) && best.is_none_or(|(most, _)| rank > most) {
+                best = Some((rank, mv));
             }
         });
         SearchResult {

@@ -22,16 +22,16 @@ impl History {
     };
 
     #[inline(always)]
-    pub fn merit(&self, position: &Position, mv: Move) -> i32 {
+    pub fn history_score(&self, position: &Position, mv: Move) -> i32 {
         self.by_squares[position.side_to_move() as usize][usize::from(mv.0) % 4096].into()
     }
 
-    /// Moves the merit toward `±MAX_HISTORY`, by less the closer it is.
+    /// Moves the score toward `±MAX_HISTORY`, by less the closer it is.
     #[inline(always)]
     pub fn reward(&mut self, position: &Position, mv: Move, bonus: i32) {
-        let merit =
+        let score =
             &mut self.by_squares[position.side_to_move() as usize][usize::from(mv.0) % 4096];
-        *merit += (bonus - i32::from(*merit) * bonus.abs() / MAX_HISTORY) as i16;
+        *score += (bonus - i32::from(*score) * bonus.abs() / MAX_HISTORY) as i16;
     }
 
     #[inline(always)]
@@ -71,7 +71,7 @@ impl Ranked {
     pub fn add_quiet(&mut self, position: &Position, history: &History) {
         position.each_quiet_move(
             #[inline(always)]
-            |mv| self.push(mv, history.merit(position, mv)),
+            |mv| self.push(mv, history.history_score(position, mv)),
         );
     }
 
@@ -79,7 +79,7 @@ impl Ranked {
     pub fn add_quiet_checks(&mut self, position: &Position, history: &History) {
         position.each_quiet_check(
             #[inline(always)]
-            |mv| self.push(mv, history.merit(position, mv)),
+            |mv| self.push(mv, history.history_score(position, mv)),
         );
     }
 

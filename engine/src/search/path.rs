@@ -7,7 +7,7 @@ use crate::position::{Move, Position};
 #[derive(Clone, Copy)]
 pub(super) struct Frame {
     pub evaluation: i32,
-    /// The move that led here; none at the root and after a pass.
+    /// The move that led here; none at the root and after a null move.
     pub last_move: Move,
     /// The last quiet move that caused a cutoff at this ply.
     pub killer: Move,

@@ -1,7 +1,7 @@
 //! Which nodes and moves get less than a full search.
 
-use super::margins::Margins;
 use super::ordering::MAX_HISTORY;
+use crate::margins::Margins;
 use crate::position::{Move, Position};
 
 /// `256 × ln(n)`, in integers so that every machine reduces alike.
@@ -38,9 +38,9 @@ impl Margins {
                 >= self.reverse_futility_per_ply * (2 * node.depth - i32::from(node.improving))
     }
 
-    /// The depth of the search after a pass, if one is to be tried.
+    /// The depth of the search after a null move, if one is to be tried.
     #[inline(always)]
-    pub(super) fn depth_after_pass(&self, node: Node, lead: i32) -> Option<i32> {
+    pub(super) fn depth_after_null_move(&self, node: Node, lead: i32) -> Option<i32> {
         let hundredths =
             self.null_move_base + self.null_move_per_ply * node.depth + lead.min(600) / 2;
         (lead >= 0 && (2..=self.null_move_depth).contains(&node.depth))
@@ -72,14 +72,20 @@ impl Margins {
 
     /// How many plies less a late move is searched, at first.
     #[inline(always)]
-    pub(super) fn reduction(&self, node: Node, tried: i32, merit: i32, checks: bool) -> i32 {
+    pub(super) fn reduction(
+        &self,
+        node: Node,
+        tried: i32,
+        history_score: i32,
+        checks: bool,
+    ) -> i32 {
         if !(3..=self.reduction_depth).contains(&node.depth) {
             return 0;
         }
         let logarithm = |n: i32| LOGARITHMS[n.min(63) as usize % 64];
         let lateness = (self.reduction_scale * logarithm(node.depth) * logarithm(tried)) >> 16;
         let hundredths = self.reduction_base + lateness
-            - self.reduction_history * merit / MAX_HISTORY
+            - self.reduction_history * history_score / MAX_HISTORY
             + 50 * i32::from(!node.improving)
             - 100 * (i32::from(node.principal) + i32::from(checks));
         (hundredths / 100).clamp(0, node.depth - 2)

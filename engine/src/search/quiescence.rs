@@ -3,7 +3,7 @@
 use super::Searcher;
 use super::ordering::Ranked;
 use super::score::{INFINITE, MAX_EVALUATION, MAX_PLY, mated_at};
-use super::table::{Bound, Finding};
+use super::table::{Bound, TtEntry};
 use super::tree::Window;
 use crate::cpu::{Cpu, run_fastest};
 use crate::position::{Move, Position};
@@ -67,7 +67,7 @@ impl Searcher {
             Some(known) => known.evaluation,
             None => self.evaluate(cpu, position),
         };
-        let mut found = Finding {
+        let mut found = TtEntry {
             best_move: Move::NONE,
             score: evaluation.max(mated_at(ply)),
             evaluation,

@@ -21,7 +21,7 @@ pub(super) enum Bound {
 
 /// What a search found out about a position.
 #[derive(Clone, Copy)]
-pub(super) struct Finding {
+pub(super) struct TtEntry {
     pub best_move: Move,
     pub score: i32,
     pub evaluation: i32,
@@ -29,7 +29,7 @@ pub(super) struct Finding {
     pub bound: Bound,
 }
 
-impl Finding {
+impl TtEntry {
     /// Whether the score alone settles a search of this window.
     #[inline(always)]
     pub fn settles(&self, alpha: i32, beta: i32) -> bool {
@@ -41,9 +41,10 @@ impl Finding {
     }
 }
 
+/// An entry as it is stored.
 #[derive(Clone, Copy)]
 #[repr(align(16))]
-struct Entry {
+struct Slot {
     check: u32,
     /// The number of the search that wrote it.
     search: u32,
@@ -54,7 +55,7 @@ struct Entry {
     bound: Bound,
 }
 
-const EMPTY: Entry = Entry {
+const EMPTY: Slot = Slot {
     check: 0,
     search: 0,
     best_move: Move::NONE,
@@ -65,7 +66,7 @@ const EMPTY: Entry = Entry {
 };
 
 pub(super) struct Table {
-    entries: Vec<Entry>,
+    entries: Vec<Slot>,
     /// Powers of two. The used part only grows during a game.
     used: usize,
     most: usize,
@@ -78,7 +79,7 @@ pub(super) struct Table {
 
 impl Table {
     pub fn new(megabytes: usize) -> Self {
-        let fitting = megabytes.saturating_mul((1 << 20) / size_of::<Entry>());
+        let fitting = megabytes.saturating_mul((1 << 20) / size_of::<Slot>());
         Self {
             entries: Vec::new(),
             used: 0,
@@ -138,18 +139,18 @@ impl Table {
     }
 
     #[inline(always)]
-    fn holds(&self, entry: &Entry, key: u64) -> bool {
+    fn holds(&self, entry: &Slot, key: u64) -> bool {
         (entry.check == (key >> 32) as u32) & (entry.search >= self.first_search_of_game)
     }
 
     #[inline(always)]
-    pub fn probe(&self, key: u64, ply: usize) -> Option<Finding> {
+    pub fn probe(&self, key: u64, ply: usize) -> Option<TtEntry> {
         #[cfg(test)]
         if self.textbook {
             return None;
         }
         let entry = &self.entries[self.slot(key)];
-        self.holds(entry, key).then(|| Finding {
+        self.holds(entry, key).then(|| TtEntry {
             best_move: entry.best_move,
             score: from_table(entry.score.into(), ply),
             evaluation: entry.evaluation.into(),
@@ -159,7 +160,7 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn store(&mut self, key: u64, ply: usize, found: Finding) {
+    pub fn store(&mut self, key: u64, ply: usize, found: TtEntry) {
         let slot = self.slot(key);
         let old = self.entries[slot];
         let much_deeper = i32::from(old.depth) > found.depth + 3;
@@ -167,7 +168,7 @@ impl Table {
             return;
         }
         let keeps_move = (found.best_move == Move::NONE) & self.holds(&old, key);
-        self.entries[slot] = Entry {
+        self.entries[slot] = Slot {
             check: (key >> 32) as u32,
             search: self.search,
             best_move: if keeps_move {

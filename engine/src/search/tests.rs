@@ -155,7 +155,7 @@ proptest! {
         let mut searcher = Searcher::new(&weights);
         searcher.table.textbook = true;
         let found = searcher.search(&position, &[], &Limits::depth(depth));
-        prop_assert_eq!(found.score, minimax(&Evaluator::new(&weights), &position, depth, 0));
+        prop_assert_eq!(found.score, minimax(&weights.evaluator(), &position, depth, 0));
     }
 
     #[test]

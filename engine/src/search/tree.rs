@@ -7,7 +7,7 @@ use super::ordering::{Picker, Ranked, Stage};
 use super::path::Frame;
 use super::pruning::Node;
 use super::score::{INFINITE, MAX_EVALUATION, MAX_PLY, is_mate, mated_at};
-use super::table::{Bound, Finding};
+use super::table::{Bound, TtEntry};
 use crate::cpu::Cpu;
 use crate::position::{Move, Position};
 
@@ -116,10 +116,10 @@ impl Searcher {
         if self.margins.is_far_ahead(node, estimate - beta) {
             return Some((estimate + beta) / 2);
         }
-        let depth = self.margins.depth_after_pass(node, estimate - beta)?;
+        let depth = self.margins.depth_after_null_move(node, estimate - beta)?;
         // With only pawns, passing may well be the best move.
         if self.frames[ply].last_move == Move::NONE
-            || position.officers(position.side_to_move()).is_empty()
+            || position.non_pawn_pieces(position.side_to_move()).is_empty()
             || !self.budget.take_node()
         {
             return None;
@@ -127,7 +127,7 @@ impl Searcher {
         self.frames[ply + 1].last_move = Move::NONE;
         let score = -self.score(
             cpu,
-            &position.after_pass(),
+            &position.after_null_move(),
             (-beta, 1 - beta),
             depth,
             ply + 1,
@@ -180,8 +180,9 @@ impl Searcher {
             let depth = node.depth - 1 + i32::from(extends);
             let reduction = match late {
                 true => {
-                    let merit = self.history.merit(position, mv);
-                    self.margins.reduction(node, tried, merit, next.in_check())
+                    let history_score = self.history.history_score(position, mv);
+                    self.margins
+                        .reduction(node, tried, history_score, next.in_check())
                 }
                 false => 0,
             };
@@ -226,7 +227,7 @@ impl Searcher {
             };
         }
         if ply > 0 || self.root.excluded.is_empty() {
-            let found = Finding {
+            let found = TtEntry {
                 best_move,
                 score: best,
                 evaluation: node.evaluation,

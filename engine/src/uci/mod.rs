@@ -8,8 +8,8 @@ mod think;
 use std::io::{BufRead, Write};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use crate::command::{bench_report, perft_report};
-use crate::position::Position;
+use crate::position::{Move, Position};
+use crate::reports::{bench_report, eval_report, perft_report};
 use crate::search::Searcher;
 use crate::weights::suggestion;
 use go::Go;
@@ -106,7 +106,7 @@ impl Game {
     }
 }
 
-fn legal_move(position: &Position, text: &str) -> Result<crate::Move, String> {
+fn legal_move(position: &Position, text: &str) -> Result<Move, String> {
     (position.parse_uci(text))
         .ok_or_else(|| format!("\"{text}\" is not a legal move in {}", position.fen()))
 }
@@ -193,7 +193,7 @@ impl Session {
             }
             ("perft", _) => return Err("expected `perft DEPTH`".into()),
             ("go", _) => self.go(words),
-            ("eval", _) => say(&self.options.weights.explain(&self.game()?.position)),
+            ("eval", _) => say(&eval_report(&self.options.weights, &self.game()?.position)),
             ("d", _) => say(&self.game()?.position.fen()),
             ("bench", _) => say(&bench_report()),
             _ => {}

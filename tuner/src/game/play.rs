@@ -44,7 +44,7 @@ pub(crate) fn play(
     play_once(&mut players, opening, rules)
 }
 
-fn seat(side: Color) -> usize {
+fn index_of(side: Color) -> usize {
     usize::from(side == Color::Black)
 }
 
@@ -71,7 +71,7 @@ fn play_once(
         Trouble::Ours(error) => return Err(error),
         Trouble::Theirs(kind, cause) => (kind, cause),
     };
-    let (position, last_lines) = (game.position().fen(), players[seat(side)].last_lines());
+    let (position, last_lines) = (game.position().fen(), players[index_of(side)].last_lines());
     let fault = Fault {
         kind,
         cause,
@@ -93,7 +93,7 @@ fn play_moves(
     rules: Rules,
 ) -> Result<Outcome, (Color, Trouble)> {
     for side in [Color::White, Color::Black] {
-        players[seat(side)]
+        players[index_of(side)]
             .new_game()
             .map_err(|trouble| (side, trouble))?;
     }
@@ -113,7 +113,9 @@ fn play_moves(
         let go = clock
             .as_ref()
             .map_or(rules.limit.first_go(), |clock| clock.go(side));
-        let reply = players[seat(side)].best_move(game, &go).map_err(blame)?;
+        let reply = players[index_of(side)]
+            .best_move(game, &go)
+            .map_err(blame)?;
         if let Some(clock) = &mut clock {
             clock.charge(side, reply.elapsed).map_err(blame)?;
         }
@@ -144,13 +146,13 @@ impl Clock {
     fn moves_to_go(&self, side: Color) -> Option<u32> {
         self.control
             .moves
-            .map(|moves| moves - self.moves_made[seat(side)] % moves)
+            .map(|moves| moves - self.moves_made[index_of(side)] % moves)
     }
 
     fn go(&self, side: Color) -> Go {
         // Some engines read a time of zero as no limit.
         let shown = |side| {
-            self.left[seat(side)]
+            self.left[index_of(side)]
                 .saturating_sub(GRACE)
                 .max(Duration::from_millis(1))
         };
@@ -163,7 +165,7 @@ impl Clock {
     }
 
     fn charge(&mut self, side: Color, elapsed: Duration) -> Result<(), Trouble> {
-        let had = self.left[seat(side)];
+        let had = self.left[index_of(side)];
         let mut left = had.checked_sub(elapsed).ok_or_else(|| {
             let (used, had) = (elapsed.as_millis(), had.saturating_sub(GRACE).as_millis());
             Trouble::Theirs(
@@ -174,8 +176,8 @@ impl Clock {
         if self.moves_to_go(side) == Some(1) {
             left += self.control.base;
         }
-        self.left[seat(side)] = left + self.control.increment;
-        self.moves_made[seat(side)] += 1;
+        self.left[index_of(side)] = left + self.control.increment;
+        self.moves_made[index_of(side)] += 1;
         Ok(())
     }
 }

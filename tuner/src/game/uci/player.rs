@@ -22,14 +22,14 @@ pub(crate) struct UciPlayer {
     engine: Arc<UciEngine>,
     values: Arc<[f64]>,
     session: Option<Session>,
-    /// Whether the process still has to be told `values`.
+    /// Whether the process still has to be sent `values`.
     is_stale: bool,
     last_words: Vec<String>,
-    told: Option<Told>,
+    sent: Option<SentPosition>,
 }
 
 /// The `position` command so far, so that each move adds only what is new.
-struct Told {
+struct SentPosition {
     command: String,
     position: Position,
     moves: usize,
@@ -43,7 +43,7 @@ impl UciPlayer {
             session: None,
             is_stale: true,
             last_words: Vec::new(),
-            told: None,
+            sent: None,
         }
     }
 
@@ -82,19 +82,19 @@ impl UciPlayer {
     }
 
     fn position_command(&mut self, game: &Game) -> &str {
-        let told = self.told.get_or_insert_with(|| Told {
+        let sent = self.sent.get_or_insert_with(|| SentPosition {
             command: format!("position fen {}", game.start().fen()),
             position: game.start().clone(),
             moves: 0,
         });
-        for &played in &game.moves()[told.moves..] {
-            told.command
-                .push_str(if told.moves == 0 { " moves " } else { " " });
-            told.command.push_str(&told.position.uci(played));
-            told.position.play(played);
-            told.moves += 1;
+        for &played in &game.moves()[sent.moves..] {
+            sent.command
+                .push_str(if sent.moves == 0 { " moves " } else { " " });
+            sent.command.push_str(&sent.position.uci(played));
+            sent.position.play(played);
+            sent.moves += 1;
         }
-        &told.command
+        &sent.command
     }
 }
 
@@ -109,7 +109,7 @@ impl Player for UciPlayer {
         if std::mem::take(&mut self.is_stale) {
             self.talk(|session| session.set_weights(&engine, &values))?;
         }
-        self.told = None;
+        self.sent = None;
         self.talk(|session| session.ping("ucinewgame\n"))
     }
 
@@ -128,15 +128,15 @@ impl Player for UciPlayer {
             go_line(go, position.side_to_move())
         );
         self.talk(|session| {
-            let (text, findings, elapsed) = session.search(&lines, limit)?;
+            let (text, info, elapsed) = session.search(&lines, limit)?;
             let illegal = || Trouble::Theirs(FaultKind::IllegalMove, format!("it played {text:?}"));
             Ok(Reply {
                 best_move: position
                     .parse_uci(&text.to_lowercase())
                     .ok_or_else(illegal)?,
-                score: findings.score,
-                depth: findings.depth,
-                nodes: findings.nodes,
+                score: info.score,
+                depth: info.depth,
+                nodes: info.nodes,
                 elapsed,
             })
         })

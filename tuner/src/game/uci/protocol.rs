@@ -32,14 +32,14 @@ pub(super) fn go_line(go: &Go, mover: Color) -> String {
 
 /// What the `info` lines of one search have said.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Findings {
+pub(super) struct SearchInfo {
     /// The last exact score of the best line. A bound is no opinion to adjudicate by.
     pub score: Option<i32>,
     pub depth: u32,
     pub nodes: u64,
 }
 
-impl Findings {
+impl SearchInfo {
     /// Takes one line from the engine; returns the move's text when it is `bestmove`.
     pub fn hear<'a>(&mut self, line: &'a str) -> Option<&'a str> {
         let mut words = line.split_ascii_whitespace();
@@ -98,7 +98,7 @@ mod tests {
 
     #[test]
     fn the_score_is_the_last_exact_one_of_the_best_line() {
-        let mut findings = Findings::default();
+        let mut info = SearchInfo::default();
         for line in [
             "info depth 3 score cp 25 nodes 90 pv e2e4",
             "info depth 3 multipv 2 score cp -70 pv a2a3",
@@ -106,17 +106,17 @@ mod tests {
             "info string score cp 1 nodes 1",
             "info nodes 300 time 1",
         ] {
-            assert_eq!(findings.hear(line), None);
+            assert_eq!(info.hear(line), None);
         }
         assert_eq!(
-            findings,
-            Findings {
+            info,
+            SearchInfo {
                 score: Some(25),
                 depth: 4,
                 nodes: 300
             }
         );
-        assert_eq!(findings.hear("bestmove  e2e4 ponder e7e5"), Some("e2e4"));
+        assert_eq!(info.hear("bestmove  e2e4 ponder e7e5"), Some("e2e4"));
     }
 
     proptest! {
@@ -126,9 +126,9 @@ mod tests {
         fn any_line_from_an_engine_is_read_within_bounds(
             line in "(info|option name) ((depth|nodes|score|cp|mate|multipv|type|spin|combo|string|var|default|min|max|-?[0-9]{1,20}|nan|\\PC{0,3}) ){0,12}"
         ) {
-            let mut findings = Findings::default();
-            findings.hear(&line);
-            prop_assert!(findings.score.is_none_or(|score| score.abs() <= MATE_CENTIPAWNS));
+            let mut info = SearchInfo::default();
+            info.hear(&line);
+            prop_assert!(info.score.is_none_or(|score| score.abs() <= MATE_CENTIPAWNS));
             prop_assert!(Declaration::parse(&line).is_none_or(|option| !option.name.is_empty()));
         }
     }

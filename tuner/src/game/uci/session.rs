@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempPath;
 
-use super::protocol::Findings;
+use super::protocol::SearchInfo;
 use super::{Declaration, PATH_PLACEHOLDER, UciEngine};
 use crate::error::{Error, Result};
 use crate::formats::limits::PARAMETERS;
@@ -150,17 +150,17 @@ impl Session {
             .map(drop)
     }
 
-    /// Sends `lines`, which end with `go`; returns the move's text, the findings and the time taken.
+    /// Sends `lines`, which end with `go`; returns the move's text, the last `info` and the time taken.
     pub fn search(
         &mut self,
         lines: &str,
         limit: Duration,
-    ) -> Result<(String, Findings, Duration), Trouble> {
-        let mut findings = Findings::default();
+    ) -> Result<(String, SearchInfo, Duration), Trouble> {
+        let mut info = SearchInfo::default();
         let (text, elapsed) = self.exchange(lines, limit, "go", |line| {
-            findings.hear(line).map(str::to_owned)
+            info.hear(line).map(str::to_owned)
         })?;
-        Ok((text, findings, elapsed))
+        Ok((text, info, elapsed))
     }
 
     fn exchange<T>(

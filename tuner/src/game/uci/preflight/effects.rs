@@ -68,8 +68,8 @@ pub(crate) fn examine(engine: &UciEngine, space: &Space, limit: Limit) -> Result
         go,
     };
     let start = space.start();
-    let mut veteran = prober.player(&start);
-    let usual = prober.sign(&mut veteran)?;
+    let mut reused = prober.player(&start);
+    let usual = prober.sign(&mut reused)?;
     if usual.is_none() || prober.fresh(&start)? != usual {
         let warning =
             "the engine does not repeat its searches, so the parameters' effect was not checked";
@@ -87,13 +87,13 @@ pub(crate) fn examine(engine: &UciEngine, space: &Space, limit: Limit) -> Result
             .map(|parameter| moved(parameter, steps))
             .collect();
         if reuse_is_safe {
-            veteran.reweigh(values.as_slice().into());
+            reused.reweigh(values.as_slice().into());
             let fresh = prober.fresh(&values)?;
-            reuse_is_safe = fresh.is_some() && prober.sign(&mut veteran)? == fresh;
+            reuse_is_safe = fresh.is_some() && prober.sign(&mut reused)? == fresh;
             saw_change |= fresh != usual;
         }
     }
-    drop(veteran);
+    drop(reused);
 
     let (began, mut idle, mut warnings) = (Instant::now(), Vec::new(), Vec::new());
     for (index, parameter) in space.iter().enumerate() {

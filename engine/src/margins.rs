@@ -6,7 +6,7 @@
 macro_rules! margins {
     ($($(#[$doc:meta])* $field:ident $name:literal $min:literal..=$max:literal;)*) => {
         #[derive(Clone, Copy)]
-        pub(crate) struct Margins { $($(#[$doc])* pub(super) $field: i32),* }
+        pub(crate) struct Margins { $($(#[$doc])* pub $field: i32),* }
 
         impl Margins {
             /// The name and bounds of each, in order.
@@ -53,5 +53,4 @@ margins! {
     quiescence_loss "search.quiescence.loss" 0..=900;
     /// Quiescence skips a capture that falls short of alpha by more than this.
     quiescence_margin "search.quiescence.margin" 0..=1000;
-
 }
