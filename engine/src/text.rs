@@ -1,6 +1,6 @@
 //! Turns the bytes of a text file into a string, however it was saved.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// Why bytes are not text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -17,23 +17,16 @@ pub enum DecodeError {
     Binary(usize),
 }
 
-/// Decodes UTF-8 or UTF-16, with or without a byte order mark, and anything else as Latin-1.
-/// Every line end becomes `\n`.
+/// Decodes UTF-8 or UTF-16, with or without a byte order mark, and anything else as Latin-1 in
+/// its Windows form. Every line end becomes `\n`.
 ///
 /// # Errors
 /// When the bytes are binary, UTF-32, or not what their byte order mark says.
 pub fn decode_text(bytes: &[u8]) -> Result<String, DecodeError> {
-    if bytes.starts_with(b"\xff\xfe\0\0") || bytes.starts_with(b"\0\0\xfe\xff") {
-        return Err(DecodeError::Utf32);
+    let (text, encoding, is_damaged) = unmarked_encoding(bytes)?.decode(bytes);
+    if is_damaged {
+        return Err(DecodeError::Damaged(encoding.name()));
     }
-    let text = match Encoding::for_bom(bytes) {
-        Some((encoding, mark)) => encoding
-            .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
-            .ok_or(DecodeError::Damaged(encoding.name()))?,
-        None => unmarked_encoding(bytes)
-            .decode_without_bom_handling_and_without_replacement(bytes)
-            .unwrap_or_else(|| encoding_rs::mem::decode_latin1(bytes)),
-    };
     let text = if text.contains('\r') {
         text.replace("\r\n", "\n").replace('\r', "\n")
     } else {
@@ -45,17 +38,18 @@ pub fn decode_text(bytes: &[u8]) -> Result<String, DecodeError> {
     }
 }
 
-/// Our files are mostly ASCII, which in UTF-16 makes every other byte zero.
-fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
+/// What a decoder is to assume where it finds no byte order mark. It never assumes UTF-16 by
+/// itself, which in mostly ASCII text makes every other byte zero.
+#[doc(hidden)]
+pub fn unmarked_encoding(bytes: &[u8]) -> Result<&'static Encoding, DecodeError> {
     let head = &bytes[..bytes.len().min(1024)];
-    let mostly_zero = |side: usize| {
-        let pairs = head.chunks_exact(2);
-        pairs.filter(|pair| pair[side] == 0).count() * 3 > head.len()
-    };
-    match (mostly_zero(0), mostly_zero(1)) {
-        (true, false) => UTF_16BE,
-        (false, true) => UTF_16LE,
-        _ => UTF_8,
+    let pairs = || head.chunks_exact(2);
+    let is_zero = |side: usize| pairs().filter(|pair| pair[side] == 0).count() * 3 > head.len();
+    match (head, is_zero(0), is_zero(1)) {
+        ([0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..], ..) => Err(DecodeError::Utf32),
+        (_, true, false) => Ok(UTF_16BE),
+        (_, false, true) => Ok(UTF_16LE),
+        _ => Ok(str::from_utf8(bytes).map_or(WINDOWS_1252, |_| UTF_8)),
     }
 }
 

@@ -102,9 +102,10 @@ impl Allowance {
 impl Source<'_> {
     /// Visits every line, with its number from 1.
     pub fn for_each_line(self, mut visit: impl FnMut(usize, &str) -> Result<()>) -> Result<()> {
+        let mut reader = text::narrowed(&self.name, self.reader)?;
         let (mut pending, mut number) = (Vec::new(), 0);
         loop {
-            let added = (&mut *self.reader)
+            let added = (&mut reader)
                 .take(CHUNK_BYTES)
                 .read_to_end(&mut pending)
                 .map_err(|cause| text::unreadable(&self.name, &cause))?;
@@ -113,11 +114,10 @@ impl Source<'_> {
                 return Err(self.allowance.refusal(&self.name));
             }
             let is_last = added == 0;
-            let units = Units::of(&pending);
             let end = if is_last {
                 pending.len()
             } else {
-                units.end_of_whole_lines(&pending)
+                end_of_whole_lines(&pending)
             };
             for line in text::decode(&self.name, &pending[..end], number)?.lines() {
                 number += 1;
@@ -129,8 +129,7 @@ impl Source<'_> {
             if is_last {
                 return Ok(());
             }
-            // A UTF-16 mark stays, so that the decoder knows the next chunk for what it is.
-            pending.drain(units.mark_bytes.min(end)..end);
+            pending.drain(..end);
             if pending.len() > LINE_BYTES {
                 return Err(too_long(&self.name, number + 1));
             }
@@ -147,37 +146,9 @@ fn too_long(path: &Path, line: usize) -> Error {
     )
 }
 
-/// How line ends look before decoding.
-struct Units {
-    mark_bytes: usize,
-    line_feed: &'static [u8],
-    carriage_return: &'static [u8],
-}
-
-impl Units {
-    fn of(bytes: &[u8]) -> Self {
-        let (mark_bytes, line_feed, carriage_return): (_, &[u8], &[u8]) = match bytes {
-            [0xff, 0xfe, ..] => (2, b"\n\0", b"\r\0"),
-            [0xfe, 0xff, ..] => (2, b"\0\n", b"\0\r"),
-            [1..=127, 0, 1..=127, 0, ..] => (0, b"\n\0", b"\r\0"),
-            [0, 1..=127, 0, 1..=127, ..] => (0, b"\0\n", b"\0\r"),
-            _ => (0, b"\n", b"\r"),
-        };
-        Self {
-            mark_bytes,
-            line_feed,
-            carriage_return,
-        }
-    }
-
-    fn end_of_whole_lines(&self, bytes: &[u8]) -> usize {
-        let width = self.line_feed.len();
-        let last = (bytes.len() / width).saturating_sub(1);
-        // A CR at the very end may be the first half of a CR LF.
-        let ends_line = |(index, unit): &(usize, &[u8])| {
-            *unit == self.line_feed || (*unit == self.carriage_return && *index < last)
-        };
-        let found = bytes.chunks_exact(width).enumerate().rfind(ends_line);
-        found.map_or(0, |(index, _)| (index + 1) * width)
-    }
+fn end_of_whole_lines(bytes: &[u8]) -> usize {
+    // A CR at the very end may be the first half of a CR LF.
+    let settled = bytes.strip_suffix(b"\r").unwrap_or(bytes);
+    let found = settled.iter().rposition(|byte| b"\r\n".contains(byte));
+    found.map_or(0, |index| index + 1)
 }

@@ -1,10 +1,11 @@
 //! Small text files, read whole.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use highlander_engine::{DecodeError, decode_text};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use highlander_engine::{DecodeError, decode_text, unmarked_encoding};
 
 use super::limits::{FILE_BYTES, MEGABYTE};
 use crate::error::{Error, Result};
@@ -40,6 +41,19 @@ pub(super) fn decode(path: &Path, bytes: &[u8], lines_before: usize) -> Result<S
         DecodeError::Binary(line) => Error::in_file(path, DecodeError::Binary(lines_before + line)),
         cause => Error::in_file(path, cause),
     })
+}
+
+/// The stream with any UTF-16 turned into UTF-8, so that a line end is one byte.
+pub(super) fn narrowed<R: Read>(path: &Path, reader: R) -> Result<impl Read + use<R>> {
+    let mut reader = BufReader::new(reader);
+    let head = reader
+        .fill_buf()
+        .map_err(|cause| unreadable(path, &cause))?;
+    let encoding = unmarked_encoding(head).map_err(|cause| Error::in_file(path, cause))?;
+    Ok(DecodeReaderBytesBuilder::new()
+        .encoding((!encoding.is_ascii_compatible()).then_some(encoding))
+        .utf8_passthru(true)
+        .build(reader))
 }
 
 pub(super) fn open(path: &Path) -> Result<File> {

@@ -17,6 +17,8 @@ fn ways_to_save(text: &str) -> Vec<Vec<u8>> {
         [
             utf16(&text, u16::to_le_bytes),
             utf16(&text, u16::to_be_bytes),
+            utf16(&text, u16::to_le_bytes).split_off(2),
+            utf16(&text, u16::to_be_bytes).split_off(2),
             format!("\u{feff}{text}").into(),
             text.into(),
         ]
