@@ -3,15 +3,20 @@
 //! Most of it is used through the `highlander` command. [`Optimizer`] does the same for a closure.
 
 mod arena;
-mod book;
+mod bench;
+mod check;
 mod cli;
 mod config;
 mod error;
 mod export;
 mod formats;
 mod game;
+mod method;
 mod objective;
+mod offline_fit;
+mod openings;
 mod optimizer;
+mod plan;
 mod process;
 mod regression;
 mod report;
@@ -19,8 +24,10 @@ mod run;
 mod space;
 mod stats;
 mod stop;
+mod store;
 mod strategy;
 mod streams;
+mod suite;
 #[cfg(test)]
 mod testing;
 mod texel;

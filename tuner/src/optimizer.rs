@@ -4,11 +4,14 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::config::{self, Config, Number, ParameterConfig, Plan, Seed};
+use crate::config::{Config, Number, ParameterConfig, Seed};
 use crate::error::{Error, Result};
-use crate::objective::{Function, Scoreboard};
-use crate::run::{Folder, Ledger, SavedRun, Session, Venue, Watcher};
+use crate::method::RunState;
+use crate::objective::{Counters, Function};
+use crate::plan::{self, Plan};
+use crate::run::{Resources, Run};
 use crate::space::Parameter;
+use crate::store::{Folder, SavedRun};
 
 /// Finds the values at which a function is least or greatest.
 ///
@@ -60,13 +63,8 @@ impl Optimizer {
 
     /// Adds a parameter that the function only ever sees as a whole number.
     pub fn integer(mut self, name: &str, start: i32, bounds: RangeInclusive<i32>) -> Self {
-        let (min, max) = bounds.into_inner();
-        self.parameters.push(Parameter::integer(
-            name,
-            start.into(),
-            min.into(),
-            max.into(),
-        ));
+        let [start, min, max] = [start, *bounds.start(), *bounds.end()].map(f64::from);
+        (self.parameters).push(Parameter::integer(name, start, min, max));
         self
     }
 
@@ -136,78 +134,69 @@ impl Optimizer {
                     "\"{name}\" needs a finite start, and a minimum below its maximum"
                 )));
             }
-            if self
-                .config
-                .parameters
-                .insert(name.clone(), ParameterConfig::from(parameter))
-                .is_some()
-            {
-                return Err(Error::input(format!(
-                    "two parameters are called \"{name}\""
-                )));
+            let (listed, entry) = (
+                &mut self.config.parameters,
+                ParameterConfig::from(parameter),
+            );
+            if listed.insert(name.clone(), entry).is_some() {
+                let cause = format!("two parameters are called \"{name}\"");
+                return Err(Error::input(cause));
             }
         }
         (self.config.closure, self.config.minimize) = (Some(true), Some(minimize));
-        let (plan, _) = config::resolve(self.config)?;
-        let venue = Venue {
+        let (plan, _) = plan::resolve(self.config)?;
+        let resources = Resources {
             threads: self.threads,
             closure: Some(function),
-            ..Venue::default()
+            ..Resources::default()
         };
         let Some(folder) = self.folder else {
-            let (ledger, scoreboard) = venue.run_unsaved(&plan)?;
-            return Ok(Optimum::of(&plan, &ledger, &scoreboard));
+            let mut driver = resources.unsaved(&plan, &mut ())?;
+            driver.run(|driver, _| {
+                driver.objective.take_faults();
+                Ok(())
+            })?;
+            let counters = driver.objective.counters();
+            return Ok(Optimum::of(&plan, &driver.state, counters));
         };
-        let mut session = open(plan, &folder, &venue)?;
-        session.run(&mut Nobody)?;
-        let standing = session.standing();
-        Ok(Optimum::of(
-            standing.plan,
-            standing.ledger,
-            standing.scoreboard,
-        ))
+        let mut run = open(plan, &folder, &resources)?;
+        run.work(&mut ())?;
+        let view = run.view();
+        Ok(Optimum::of(view.plan, view.state, view.counters))
     }
 }
 
 /// A new run in `path`, or the one that it holds.
-fn open(mut plan: Plan, path: &Path, venue: &Venue) -> Result<Session> {
+fn open(plan: Plan, path: &Path, resources: &Resources) -> Result<Run> {
     if Folder::check_vacant(path).is_ok() {
-        return Session::create(plan, "the values given".to_owned(), Some(path), venue);
+        let start_name = "the values given".to_owned();
+        return Run::create(plan, start_name, Some(path), resources, &mut ());
     }
-    let (folder, saved) = (Folder::open(path)?, SavedRun::open(path)?);
-    let budget = plan.budget();
-    plan.config.set_budget(saved.plan.budget());
+    let (saved, folder) = SavedRun::take_up(path, None, None)?;
     let settings = |plan: &Plan| {
-        (
-            plan.space.clone(),
-            plan.seed(),
-            plan.config.closure,
-            plan.config.minimize,
-            plan.config.noisy,
-        )
+        let config = plan.config();
+        let kind = [config.closure, config.minimize, config.noisy];
+        (plan.space.clone(), plan.seed(), kind)
     };
     if settings(&plan) != settings(&saved.plan) {
-        return Err(Error::in_file(
-            path,
-            "the folder holds a run with other parameters or settings",
-        ));
+        let cause = "the folder holds a run with other parameters or settings";
+        return Err(Error::in_file(path, cause));
     }
-    let mut session = Session::resume(saved, folder, venue, false)?;
-    session.set_budget(budget)?;
-    Ok(session)
+    let mut run = Run::resume((saved, folder), resources, false, &mut ())?;
+    run.set_budget(|config| {
+        config.set_budget(plan.budget());
+        Ok(())
+    })?;
+    Ok(run)
 }
 
-struct Nobody;
-
-impl Watcher for Nobody {}
-
 impl Optimum {
-    fn of(plan: &Plan, ledger: &Ledger, scoreboard: &Scoreboard) -> Self {
+    fn of(plan: &Plan, state: &RunState, counters: &Counters) -> Self {
         Self {
-            values: ledger.best.clone(),
-            score: scoreboard.score_of(&ledger.best),
-            improved: ledger.best != plan.space.start(),
-            evaluations: ledger.spent.count,
+            values: state.best.clone(),
+            score: counters.score_of(&state.best),
+            improved: state.best != plan.space.start(),
+            evaluations: state.spent.count,
         }
     }
 }

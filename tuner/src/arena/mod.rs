@@ -3,6 +3,8 @@
 #[cfg(feature = "cluster")]
 pub(crate) mod cluster;
 mod health;
+mod labels;
+mod matches;
 mod pair;
 mod players;
 mod record;
@@ -19,6 +21,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::Result;
 use crate::game::uci::UciEngine;
 use crate::game::{EmbeddedEngine, Ending, Fault, Outcome, Reply, Rules};
+pub(crate) use matches::{Match, Meter};
 pub(crate) use players::AnyPlayer;
 pub(crate) use record::pair_pgn;
 use runner::PairRunner;
@@ -42,7 +45,7 @@ pub(crate) trait Arena {
 }
 
 /// What one worker has done for a run.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct WorkerRate {
     pub name: String,
     pub games: u64,

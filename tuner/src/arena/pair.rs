@@ -2,10 +2,10 @@
 
 use highlander_engine::{Color, Position};
 
+use super::labels::smoothed_labels;
 use super::{Engine, Entrant, GameResult, Keep, LABEL_STEPS, PairJob, PairResult};
 use crate::error::Result;
 use crate::game::{Played, Player, play};
-use crate::texel::smoothed_labels;
 
 pub(super) fn play_pair(
     engines: &[Engine],

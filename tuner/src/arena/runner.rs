@@ -29,7 +29,7 @@ impl PairRunner {
     pub fn play_one(&self, job: &PairJob) -> Result<PairResult> {
         let played = self.play_next(std::slice::from_ref(job), &Mutex::new([0].into()));
         played.map_or_else(
-            || Err(crate::Error::failure("there is no pair to play")),
+            || Err(crate::error::Error::failure("there is no pair to play")),
             |(_, result)| result,
         )
     }

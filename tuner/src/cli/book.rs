@@ -2,9 +2,9 @@
 
 use super::output;
 use crate::arena::thread_pool;
-use crate::book::generate;
 use crate::config::DEFAULT_SEED;
 use crate::error::{Error, Result};
+use crate::openings::generate;
 
 /// Print distinct, roughly balanced openings as EPD
 ///

@@ -4,11 +4,13 @@ use std::path::Path;
 
 use console::{Alignment, Style, Term, measure_text_width, pad_str, style};
 
-use super::{layout, measured, output};
+use super::layout::{self, printable};
+use super::output;
 use crate::error::Result;
-use crate::report::progress::{self, Gauge};
-use crate::report::{Report, State, page, words};
-use crate::run::SavedRun;
+use crate::formats::cells::significant;
+use crate::report::progress::{self, BudgetUse};
+use crate::report::{Report, Status, page, words};
+use crate::store::SavedRun;
 
 const CHANGES_SHOWN: usize = 6;
 
@@ -29,29 +31,19 @@ pub(super) fn print(report: &Report, json: bool) -> Result<()> {
         return output::json(&report.saved.summary());
     }
     let width = layout::width(&Term::stdout());
-    let parts = [
-        verdict(report, width),
-        standing(report, width),
-        changes(report, width),
-        advice(report, width),
-        next_steps(report, width),
-    ];
+    let parts = [verdict, standing, changes, advice, next_steps].map(|part| part(report, width));
     let parts = parts.iter().filter(|lines| !lines.is_empty());
-    output::line(
-        parts
-            .map(|lines| lines.join("\n"))
-            .collect::<Vec<_>>()
-            .join("\n\n"),
-    )
+    let parts: Vec<String> = parts.map(|lines| lines.join("\n")).collect();
+    output::line(parts.join("\n\n"))
 }
 
 fn verdict(report: &Report, width: usize) -> Vec<String> {
-    let state = report.state();
+    let state = report.status();
     let label = style(format!("{}:", state.name())).bold();
     let label = match state {
-        State::Improved => label.green(),
-        State::Unproven => label.yellow(),
-        State::Running | State::Stopped => label,
+        Status::Improved => label.green(),
+        Status::Unproven => label.yellow(),
+        Status::Running | Status::Stopped => label,
     };
     let mut lines = layout::wrap(&format!("{label} "), &report.verdict(), 2, width);
     for note in report.qualifications() {
@@ -61,24 +53,18 @@ fn verdict(report: &Report, width: usize) -> Vec<String> {
 }
 
 fn standing(report: &Report, width: usize) -> Vec<String> {
-    let standing = report.standing();
-    if standing.ledger.finished {
-        let workers = progress::workers(standing.scoreboard);
-        return workers
-            .map(|workers| layout::wrap("Workers: ", &workers, 2, width))
-            .unwrap_or_default();
+    let view = report.view();
+    if view.state.finished {
+        let wrap = |workers: String| layout::wrap("Workers: ", &workers, 2, width);
+        return progress::workers(view.counters).map_or(Vec::new(), wrap);
     }
-    layout::panel(
-        &Gauge::of(standing),
-        &progress::facts(standing),
-        width,
-        &Style::new(),
-    )
+    let (used, facts) = (BudgetUse::of(view), progress::facts(view));
+    layout::panel(&used, &facts, width, &Style::new())
 }
 
 fn changes(report: &Report, width: usize) -> Vec<String> {
-    if !report.terms.is_chess {
-        return measured::values(&report.saved);
+    if report.saved.plan.task.games().is_none() {
+        return values(&report.saved);
     }
     let moved = report.moved();
     if moved.is_empty() {
@@ -87,33 +73,49 @@ fn changes(report: &Report, width: usize) -> Vec<String> {
     let rows: Vec<[String; 4]> = (moved.iter().take(CHANGES_SHOWN))
         .map(|change| {
             [
-                layout::printable(&change.parameter.name),
+                printable(&change.parameter.name),
                 words::number(change.parameter.start),
                 words::number(change.result),
                 words::with_sign(change.difference()),
             ]
         })
         .collect();
-    let [names, starts, results, differences] = [0, 1, 2, 3].map(|column| {
-        rows.iter()
-            .map(|row| measure_text_width(&row[column]))
-            .max()
-            .unwrap_or(0)
-    });
+    let [names, starts, results, differences] =
+        [0, 1, 2, 3].map(|column| layout::column_width(&rows, column));
     let title = format!("{} ", style("Largest changes").bold());
     let mut lines = layout::wrap(&title, &format!("({})", report.moved_summary()), 2, width);
     for [name, start, result, difference] in &rows {
         let name = pad_str(name, names, Alignment::Left, None);
         let short = format!("  {name}  {start:>starts$} → {result:>results$}");
-        let long = format!(
-            "{short}  {}",
-            style(format!("{difference:>differences$}")).dim()
-        );
-        lines.push(if measure_text_width(&long) <= width {
-            long
-        } else {
-            short
-        });
+        let difference = style(format!("{difference:>differences$}")).dim();
+        let long = Some(format!("{short}  {difference}"));
+        lines.push((long.filter(|long| measure_text_width(long) <= width)).unwrap_or(short));
+    }
+    lines
+}
+
+/// The values in best.toml, and how well they fit if they are a fit's.
+fn values(saved: &SavedRun) -> Vec<String> {
+    let fit = saved.counters().fit.as_ref();
+    let names = || saved.plan.space.iter().map(|one| printable(&one.name));
+    let width = names().map(|name| name.chars().count()).max().unwrap_or(0);
+    let mut lines = Vec::new();
+    for (index, (name, &value)) in names().zip(&saved.state().best).enumerate() {
+        let error = fit.and_then(|fit| *fit.standard_errors.get(index)?);
+        let error = error
+            .map(|error| format!(" ± {}", significant(error, 3)))
+            .unwrap_or_default();
+        lines.push(format!("{name:width$} = {}{error}", significant(value, 9)));
+    }
+    if let Some(fit) = fit {
+        let r_squared = fit
+            .r_squared
+            .map(|share| format!(", R² {share:.8}"))
+            .unwrap_or_default();
+        let (rss, freedom) = (significant(fit.rss, 9), fit.degrees_of_freedom);
+        lines.push(format!(
+            "residual sum of squares {rss} on {freedom} degrees of freedom{r_squared}"
+        ));
     }
     lines
 }
@@ -130,26 +132,20 @@ fn advice(report: &Report, width: usize) -> Vec<String> {
 
 /// Commands are never broken, so that they can be copied.
 fn next_steps(report: &Report, width: usize) -> Vec<String> {
-    let mut steps: Vec<_> = report
-        .next_steps()
-        .into_iter()
-        .map(|step| (step.purpose, step.command))
-        .collect();
-    if report.state() == State::Running {
+    let steps = report.next_steps().into_iter();
+    let mut steps: Vec<_> = steps.map(|step| (step.purpose, step.command)).collect();
+    if report.status() == Status::Running {
         // The only step is `status`, which is what prints this.
         steps.clear();
     }
-    let page = report.saved.path.join(crate::run::PAGE_FILE);
+    let page = report.saved.path.join(crate::store::PAGE_FILE);
     if page.is_file() {
-        steps.push((
-            "See the whole report".to_owned(),
-            page.display().to_string(),
-        ));
+        steps.push(("See the whole report", page.display().to_string()));
     }
     let mut lines = Vec::new();
     for (purpose, command) in steps {
         lines.extend(layout::wrap("", &format!("{purpose}:"), 0, width));
-        lines.push(format!("  {}", style(layout::printable(&command)).cyan()));
+        lines.push(format!("  {}", style(printable(&command)).cyan()));
     }
     lines
 }

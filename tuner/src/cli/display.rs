@@ -9,21 +9,22 @@ use console::{Style, Term};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{layout, output};
+use crate::arena::Meter;
 use crate::config::Budget;
-use crate::objective::{Length, Meter, Tally};
+use crate::method::{Entry, Event, Spent};
 use crate::process::{Stopwatch, lock};
-use crate::report::progress::{self, Fact, Gauge};
-use crate::report::words::{self, Terms};
-use crate::run::journal::{Entry, Event};
-use crate::run::{Spent, Standing, Watcher};
-use crate::stats::Pentanomial;
+use crate::report::progress::{self, BudgetUse, Fact};
+use crate::report::words::{self, Vocabulary};
+
+use crate::run::{Observer, RunView};
+use crate::stats::{Length, Pentanomial, Tally};
 
 const REDRAW: Duration = Duration::from_millis(250);
 const KICK_LINE: Duration = Duration::from_secs(5);
 const PLAIN_LINE: Duration = Duration::from_secs(10);
 
 /// What the work tells the thread that draws.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Shown {
     facts: Vec<Fact>,
     /// The run's own measure of its recent pace.
@@ -33,7 +34,7 @@ struct Shown {
 pub(super) struct Display {
     panel: ProgressBar,
     shown: Arc<Mutex<Shown>>,
-    terms: Terms,
+    vocabulary: Vocabulary,
     /// Of a match; a run has none.
     length: Option<Length>,
     last_kick: Instant,
@@ -41,38 +42,30 @@ pub(super) struct Display {
 }
 
 impl Display {
-    pub fn of_run(standing: Standing<'_>, meter: Meter) -> Self {
-        let display = Self::start(Gauge::of(standing), meter, None);
-        lock(&display.shown).facts = progress::facts(standing);
+    pub fn of_run(view: RunView<'_>, meter: Meter) -> Self {
+        let display = Self::start(BudgetUse::of(view), meter, None);
+        lock(&display.shown).facts = progress::facts(view);
         display
     }
 
-    pub fn of_match(length: Length, meter: Meter) -> Self {
-        Self::of_match_after(0, length, meter)
-    }
-
     /// For a match that has had `count` games.
-    pub fn of_match_after(count: u64, length: Length, meter: Meter) -> Self {
+    pub fn of_match(count: u64, length: Length, meter: Meter) -> Self {
         let budget = match length {
             Length::Pairs(pairs) => Some(Budget::Count(2 * pairs)),
             Length::Sprt(_) => None,
         };
-        Self::start(
-            Gauge {
-                terms: Terms::CHESS,
-                budget,
-                spent: Spent {
-                    count,
-                    seconds: 0.0,
-                },
-                pace: 0.0,
-            },
-            meter,
-            Some(length),
-        )
+        let (vocabulary, seconds, pace) = (Vocabulary::CHESS, 0.0, 0.0);
+        let spent = Spent { count, seconds };
+        let before = BudgetUse {
+            vocabulary,
+            budget,
+            spent,
+            pace,
+        };
+        Self::start(before, meter, Some(length))
     }
 
-    fn start(before: Gauge, meter: Meter, length: Option<Length>) -> Self {
+    fn start(before: BudgetUse, meter: Meter, length: Option<Length>) -> Self {
         let style = ProgressStyle::with_template("{msg}")
             .unwrap_or_else(|_| ProgressStyle::default_spinner());
         let panel = ProgressBar::no_length().with_style(style);
@@ -87,45 +80,30 @@ impl Display {
         let ticker = std::thread::spawn(move || {
             while ended.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
                 let (count, seconds) = (meter.read(), began.seconds());
-                let (facts, pace) = {
-                    let shown = lock(&shared);
-                    (shown.facts.clone(), shown.pace)
-                };
-                let gauge = Gauge {
-                    spent: Spent {
-                        count: before.spent.count + count,
-                        seconds: before.spent.seconds + seconds,
-                    },
-                    pace: pace.unwrap_or(count as f64 / seconds),
-                    ..before
-                };
+                let Shown { facts, pace } = lock(&shared).clone();
+                let mut used = before;
+                used.spent.count += count;
+                used.spent.seconds += seconds;
+                used.pace = pace.unwrap_or(count as f64 / seconds);
                 if drawn.is_hidden() {
-                    output::note(plain_line(&gauge, &facts));
+                    output::note(plain_line(&used, &facts));
                 } else {
-                    drawn.set_message(fitted_panel(&gauge, &facts));
+                    drawn.set_message(fitted_panel(&used, &facts));
                 }
             }
         });
         Self {
             panel,
             shown,
-            terms: before.terms,
+            vocabulary: before.vocabulary,
             length,
             last_kick: Instant::now(),
             ticker: Some((alive, ticker)),
         }
     }
 
-    /// Shows a match's result so far.
-    pub fn show_result(&self, pairs: &Pentanomial) {
-        let result = self
-            .length
-            .map(|length| ("so far", match_result(pairs, length)));
-        lock(&self.shown).facts = result.into_iter().collect();
-    }
-
     /// Prints a line above the panel.
-    pub fn note(&self, line: &str) {
+    fn note(&self, line: &str) {
         self.panel.suspend(|| output::note(line));
     }
 
@@ -134,27 +112,25 @@ impl Display {
             // The conclusion tells of a proof.
             Event::Proof(_) => return,
             // A quick function is kicked many times a second, and the panel counts them.
-            Event::Kick if !self.terms.is_chess && self.last_kick.elapsed() < KICK_LINE => return,
+            Event::Kick if !self.vocabulary.is_in_elo && self.last_kick.elapsed() < KICK_LINE => {
+                return;
+            }
             Event::Kick => self.last_kick = Instant::now(),
             _ => {}
         }
-        let Some(news) = progress::news(&entry.event, self.terms) else {
+        let Some(news) = progress::news(&entry.event, self.vocabulary) else {
             return;
         };
         let style = Style::new().for_stderr();
-        let when = style.clone().dim().apply_to(format!(
-            "generation {}: ",
-            words::grouped(entry.generations)
-        ));
+        let when = format!("generation {}: ", words::grouped(entry.generations));
+        let when = style.clone().dim().apply_to(when);
         let what = format!("{} {}", news.what, news.result);
         let text = format!("{}, {}", what.trim_end(), news.outcome);
         let mut lines =
             layout::wrap(&when.to_string(), &text, 2, layout::width(&Term::stderr())).join("\n");
         if news.is_good {
-            lines = lines.replace(
-                news.outcome,
-                &style.green().apply_to(news.outcome).to_string(),
-            );
+            let green = style.green().apply_to(news.outcome);
+            lines = lines.replace(news.outcome, &green.to_string());
         }
         self.note(&lines);
     }
@@ -171,34 +147,20 @@ pub(super) fn match_result(pairs: &Pentanomial, length: Length) -> String {
 }
 
 /// The panel, cut so that no line wraps and none scrolls away, either of which would leave litter.
-fn fitted_panel(gauge: &Gauge, facts: &[Fact]) -> String {
+fn fitted_panel(used: &BudgetUse, facts: &[Fact]) -> String {
     let terminal = Term::stderr();
-    let (rows, width) = (
-        usize::from(terminal.size().0),
-        layout::width(&terminal).saturating_sub(1),
-    );
-    let lines = layout::panel(gauge, facts, width, &Style::new().for_stderr());
+    let rows = usize::from(terminal.size().0);
+    let width = layout::width(&terminal).saturating_sub(1);
+    let lines = layout::panel(used, facts, width, &Style::new().for_stderr());
     let lines = lines.iter().take(rows.saturating_sub(2).clamp(1, 12));
-    let lines: Vec<_> = lines
-        .map(|line| console::truncate_str(line, width, "…"))
-        .collect();
-    format!("\n{}", lines.join("\n"))
+    let cut = |line: &String| format!("\n{}", console::truncate_str(line, width, "…"));
+    lines.map(cut).collect()
 }
 
-fn plain_line(gauge: &Gauge, facts: &[Fact]) -> String {
-    let first = gauge.fact();
-    let facts = [&first]
-        .into_iter()
-        .chain(facts)
-        .map(|(label, text)| format!("{label} {text}"));
-    layout::printable(
-        &gauge
-            .outlook()
-            .into_iter()
-            .chain(facts)
-            .collect::<Vec<_>>()
-            .join("; "),
-    )
+fn plain_line(used: &BudgetUse, facts: &[Fact]) -> String {
+    let (first, mut parts) = ([used.fact()], Vec::from_iter(used.outlook()));
+    parts.extend((first.iter().chain(facts)).map(|(label, text)| format!("{label} {text}")));
+    layout::printable(&parts.join("; "))
 }
 
 impl Drop for Display {
@@ -211,24 +173,24 @@ impl Drop for Display {
     }
 }
 
-impl Watcher for Display {
-    fn stepped(&mut self, standing: Standing<'_>, entries: &[Entry]) {
-        if self.length.is_none() {
-            let pace = Some(standing.ledger.pace).filter(|&pace| pace > 0.0);
-            *lock(&self.shown) = Shown {
-                facts: progress::facts(standing),
-                pace,
-            };
+impl Observer for Display {
+    fn stepped(&mut self, view: RunView<'_>, entries: &[Entry]) {
+        if let (Some(_), Some(open)) = (self.length, &view.state.open_proof) {
+            self.scored(&open.tally);
+        } else if self.length.is_none() {
+            let pace = Some(view.state.pace).filter(|&pace| pace > 0.0);
+            let facts = progress::facts(view);
+            *lock(&self.shown) = Shown { facts, pace };
         }
         // An exact search may kick many times a second, and its facts count the kicks.
-        if !standing.plan.is_exact() {
+        if !view.plan.task.is_exact() {
             entries.iter().for_each(|entry| self.announce(entry));
         }
     }
 
-    fn proving(&mut self, tally: &Tally) {
-        if let Tally::Pairs(pairs) = tally {
-            self.show_result(pairs);
+    fn scored(&mut self, tally: &Tally) {
+        if let (Tally::Pairs(pairs), Some(length)) = (tally, self.length) {
+            lock(&self.shown).facts = vec![("so far", match_result(pairs, length))];
         }
     }
 

@@ -1,14 +1,13 @@
 //! `highlander export`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::output;
 use crate::config::weights;
 use crate::error::{Error, Result};
-use crate::export::{Format, complete, of_plan, render};
+use crate::export::{Format, complete, of_run, render};
 use crate::formats::template::Template;
-use crate::run::{CANDIDATE_FILE, SavedRun, check_is_not_of_run, write_atomically};
-use crate::space::Parameter;
+use crate::store::{check_is_not_of_run, write_atomically};
 
 /// Write weights in the form that an engine or another tool reads
 #[derive(clap::Args)]
@@ -35,7 +34,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, json: bool) -> Result<()> {
     let parameters = if let Some(folder) = weights::folder_of(&args.weights) {
-        of_run(folder, args.candidate)?
+        of_run(folder, args.candidate, &mut output::Warnings)?
     } else if args.candidate {
         return Err(Error::input(format!(
             "--candidate needs a run folder, and \"{}\" is none",
@@ -94,37 +93,4 @@ pub(super) fn run(args: &Args, json: bool) -> Result<()> {
     } else {
         Ok(())
     }
-}
-
-fn of_run(folder: &Path, wants_candidate: bool) -> Result<Vec<Parameter>> {
-    let name = if wants_candidate {
-        CANDIDATE_FILE
-    } else {
-        weights::BEST_FILE
-    };
-    let file = folder.join(name);
-    let saved = match SavedRun::open(folder) {
-        Ok(saved) => saved,
-        // A folder that was passed on without its checkpoints still has its weights.
-        Err(error) if file.is_file() => {
-            output::warn([format!("{error}\n  exporting {} as it is", file.display())]);
-            return complete(&weights::read_file(&file)?);
-        }
-        Err(error) => return Err(error),
-    };
-    output::warn(&saved.warnings);
-    let values = if wants_candidate {
-        &saved.ledger().champion.values
-    } else {
-        let hint = "--candidate exports the champion, proven or not";
-        output::warn(saved.doubt().map(|doubt| format!("{doubt}; {hint}")));
-        &saved.ledger().best
-    };
-    if !saved.is_running() && saved.is_edited(name, values) {
-        output::warn([format!(
-            "{} differs from the run's checkpoint, whose values these are; name the file to export it",
-            file.display()
-        )]);
-    }
-    of_plan(&saved.plan, values)
 }

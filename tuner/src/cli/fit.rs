@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::flags::{BudgetFlags, VenueFlags, name_and_value};
+use super::flags::ResourceFlags;
 use super::tune;
+use crate::config::flags::{BudgetFlags, name_and_value};
 use crate::config::{Config, FitConfig, Number, Seed, weights};
 use crate::error::{Error, Result};
 
@@ -43,7 +44,7 @@ pub(super) struct Args {
     #[command(flatten)]
     budget: BudgetFlags,
     #[command(flatten)]
-    venue: VenueFlags,
+    resources: ResourceFlags,
 }
 
 pub(super) fn run(args: Args, json: bool) -> Result<()> {
@@ -59,9 +60,7 @@ pub(super) fn run(args: Args, json: bool) -> Result<()> {
         seed: args.seed.map(Seed),
         ..Config::default()
     };
-    if let Some(budget) = args.budget.budget_for(&config)? {
-        config.set_budget(budget);
-    }
+    args.budget.over(&mut config)?;
     for start in &args.start {
         for assignment in weights::read(start)? {
             config.parameters.entry(assignment.name).or_default().value =
@@ -74,23 +73,16 @@ pub(super) fn run(args: Args, json: bool) -> Result<()> {
             return Err(error.suggest(name, config.parameters.keys().map(String::as_str)));
         }
         let parameter = config.parameters.entry(name.clone()).or_default();
-        [parameter.min, parameter.max] = bounds(range).ok_or_else(|| {
-            Error::input(format!(
-                "the bounds of \"{name}\" must be MIN:MAX, not \"{range}\""
-            ))
-        })?;
+        let cause = format!("the bounds of \"{name}\" must be MIN:MAX, not \"{range}\"");
+        [parameter.min, parameter.max] = bounds(range).ok_or_else(|| Error::input(cause))?;
     }
-    tune::begin(config, &args.venue.venue()?, json)
+    tune::begin(config, &args.resources.resources(), json)
 }
 
 fn bounds(range: &str) -> Option<[Option<Number>; 2]> {
-    let bound = |text: &str, open: f64| match text.trim() {
-        "" => Some(None),
-        text => text
-            .parse()
-            .ok()
-            .filter(|bound: &f64| bound.is_finite() || *bound == open)
-            .map(|bound| Number::try_from(bound).ok()),
+    let bound = |text: &str, open: f64| match text.trim().parse::<f64>() {
+        Ok(bound) if bound.is_finite() || bound == open => Some(Number::try_from(bound).ok()),
+        _ => text.trim().is_empty().then_some(None),
     };
     let (min, max) = range.split_once(':').or_else(|| range.split_once(".."))?;
     Some([bound(min, f64::NEG_INFINITY)?, bound(max, f64::INFINITY)?])

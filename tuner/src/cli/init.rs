@@ -1,15 +1,8 @@
 //! `highlander init`
 
-use std::path::Path;
-
-use serde_json::json;
-
 use super::output;
-use crate::config::{Catalog, DEFAULT_LIMIT, ParameterConfig, Play, Source};
-use crate::error::{Error, Result};
-use crate::game::Limit;
-use crate::game::uci::{OptionKind, UciEngine, preflight};
-use crate::process::CommandLine;
+use crate::error::Result;
+use crate::plan::starter;
 
 /// Print a commented config that works as it is
 #[derive(clap::Args)]
@@ -20,87 +13,12 @@ pub(super) struct Args {
     engine: Option<String>,
 }
 
-const HEAD: &str = r#"# Run with `highlander tune THIS_FILE`. A flag overrides a key; paths are relative to this file.
-
-games = 20000          # the whole budget: tuning, challenges and proof; or time = "8h"
-strategy = "heir"      # heir, classic, spsa or one-at-a-time
-seed = 1
-# start = "default"    # or a weight file, a run folder, or "NAME=VALUE,NAME=VALUE"
-# only = ["king*"]     # tune only the weights that match
-# skip = ["*.eg"]      # leave these as they are
-"#;
-
 pub(super) fn run(args: &Args, json: bool) -> Result<()> {
-    let text = match &args.engine {
-        None => format!("{HEAD}{}", play_table(DEFAULT_LIMIT)?),
-        Some(command) => for_engine(&UciEngine::new(
-            CommandLine::parse(command, Path::new(""))?,
-            Vec::new(),
-        ))?,
-    };
+    let (text, warning) = starter::config(args.engine.as_deref())?;
+    output::warn(warning);
     if json {
-        output::json(&json!({ "config": text }))
+        output::json(&serde_json::json!({ "config": text }))
     } else {
         output::text(&text)
     }
-}
-
-fn play_table(limit: Limit) -> Result<String> {
-    let mut play = Play::default();
-    play.set_limit(limit);
-    let limit = toml::to_string(&play).map_err(Error::failure)?;
-    Ok(format!(
-        "\n[play]\n# One of nodes = 2000, depth = 4 and tc = \"10+0.1\".\n{limit}# book = \"openings.epd\"\n"
-    ))
-}
-
-fn for_engine(engine: &UciEngine) -> Result<String> {
-    let greeting = preflight::greet(engine, &[])?;
-    let (tuned, _) =
-        Catalog::of_options(engine, &greeting, true).choose(&[], &[], &Source::default())?;
-    let mut text = format!(
-        "{HEAD}{}",
-        play_table(preflight::choose_limit(&[(engine, &[])])?)?
-    );
-    text += &format!(
-        "\n[engine]\ncommand = {}\n",
-        json!(engine.command.to_string())
-    );
-    text += "\n# The engine's other options. Its book, pondering and extra threads are off unless set here.\n[engine.options]\n";
-    let is_tuned: std::collections::HashSet<_> =
-        tuned.iter().map(|parameter| &parameter.name).collect();
-    for option in greeting
-        .options
-        .iter()
-        .filter(|option| !is_tuned.contains(&option.name))
-    {
-        let value = match &option.kind {
-            OptionKind::Spin { default, .. } => option
-                .quiet_value()
-                .map_or(default.to_string(), str::to_owned),
-            OptionKind::Check => "false".to_owned(),
-            OptionKind::Combo(choices) => json!(choices.first()).to_string(),
-            OptionKind::Text(text) => json!(text).to_string(),
-            OptionKind::Button => continue,
-        };
-        text += &format!("# {} = {value}\n", json!(option.name));
-    }
-    text += "\n# What is tuned: delete the lines that you do not want. `step` sets a first size for mutations.\n[parameters]\n";
-    for parameter in &tuned {
-        let entry = ParameterConfig {
-            integer: None,
-            ..parameter.into()
-        };
-        text += &format!(
-            "{} = {}\n",
-            json!(parameter.name),
-            toml::Value::try_from(entry).map_err(Error::failure)?
-        );
-    }
-    if tuned.is_empty() {
-        output::warn([
-            "the engine declares no option that could be a weight; expose some as spin options",
-        ]);
-    }
-    Ok(text)
 }

@@ -1,8 +1,8 @@
 //! Text laid out for a terminal of any width.
 
-use console::{Term, measure_text_width};
+use console::Term;
 
-use crate::report::progress::{Fact, Gauge};
+use crate::report::progress::{BudgetUse, Fact};
 
 const LABEL_WIDTH: usize = 12;
 const BAR_WIDTH: usize = 30;
@@ -23,47 +23,44 @@ pub(super) fn printable(text: &str) -> String {
 
 /// Breaks `text` between words. `lead` begins the first line, and `indent` spaces the others.
 pub(super) fn wrap(lead: &str, text: &str, indent: usize, width: usize) -> Vec<String> {
-    let (mut lines, mut line, mut is_bare) = (Vec::new(), lead.to_owned(), true);
-    for word in printable(text).split(' ') {
-        if !is_bare && measure_text_width(&line) + 1 + measure_text_width(word) > width {
-            lines.push(std::mem::replace(&mut line, " ".repeat(indent)));
-        } else if !is_bare {
-            line.push(' ');
-        }
-        line += word;
-        is_bare = false;
-    }
-    lines.push(line);
-    lines
+    let (text, indent) = (printable(text), " ".repeat(indent));
+    let options = textwrap::Options::new(width)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
+        .break_words(false);
+    let lines = textwrap::wrap(
+        &text,
+        options.initial_indent(lead).subsequent_indent(&indent),
+    );
+    lines.into_iter().map(Into::into).collect()
 }
 
 /// The bar and the facts under it, as the live display and `status` show them.
 pub(super) fn panel(
-    gauge: &Gauge,
+    used: &BudgetUse,
     facts: &[Fact],
     width: usize,
     style: &console::Style,
 ) -> Vec<String> {
-    let mut lines = Vec::new();
-    if let (Some(fraction), Some(outlook)) = (gauge.fraction(), gauge.outlook()) {
+    let (mut lines, dim) = (Vec::new(), style.clone().dim());
+    if let (Some(fraction), Some(outlook)) = (used.fraction(), used.outlook()) {
         // Room for the longest outlook, so that the bar keeps its length.
         let length = width.saturating_sub(19).min(BAR_WIDTH);
         let done = (fraction * length as f64) as usize;
         let (full, empty) = ("━".repeat(done), "─".repeat(length - done));
-        lines.push(format!(
-            "{}{} {outlook}",
-            style.clone().cyan().apply_to(full),
-            style.clone().dim().apply_to(empty)
-        ));
+        let (full, empty) = (style.clone().cyan().apply_to(full), dim.apply_to(empty));
+        lines.push(format!("{full}{empty} {outlook}"));
     }
-    for (label, text) in [&gauge.fact()].into_iter().chain(facts) {
-        let label = style
-            .clone()
-            .dim()
-            .apply_to(format!("{label:LABEL_WIDTH$}"));
+    for (label, text) in [&used.fact()].into_iter().chain(facts) {
+        let label = dim.apply_to(format!("{label:LABEL_WIDTH$}"));
         lines.extend(wrap(&label.to_string(), text, LABEL_WIDTH, width));
     }
     lines
+}
+
+/// The width of the widest cell in a column.
+pub(super) fn column_width(rows: &[impl AsRef<[String]>], column: usize) -> usize {
+    let width = |row: &[String]| console::measure_text_width(&row[column]);
+    rows.iter().map(AsRef::as_ref).map(width).max().unwrap_or(0)
 }
 
 #[cfg(test)]

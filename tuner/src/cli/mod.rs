@@ -11,13 +11,13 @@ mod flags;
 mod init;
 mod layout;
 mod r#match;
-mod measured;
+
 mod output;
-mod players;
+mod progress;
 mod prove;
 mod report;
 mod resume;
-mod sitting;
+
 mod status;
 mod suite;
 mod texel;
@@ -102,7 +102,7 @@ impl Command {
             Self::Status(args) => status::run(&args, json),
             Self::Report(args) => report::run(&args, json),
             Self::Export(args) => export::run(&args, json),
-            Self::Match(args) => r#match::run(&args, json),
+            Self::Match(args) => r#match::run(*args, json),
             Self::Suite(args) => suite::run(&args, json),
             Self::Texel(args) => texel::run(&args, json),
             Self::Fit(args) => fit::run(*args, json),
@@ -110,7 +110,7 @@ impl Command {
             Self::Book(args) => book::run(&args, json),
             Self::Init(args) => init::run(&args, json),
             Self::Worker(args) => worker::run(&args),
-            Self::Bench(args) => bench::run(&args, json),
+            Self::Bench(args) => bench::run(*args, json),
             Self::Uci => {
                 highlander_engine::run_uci();
                 Ok(())

@@ -6,6 +6,7 @@ use std::io::{ErrorKind, Write};
 use serde::Serialize;
 
 use crate::error::{Error, Result};
+use crate::run::Observer;
 
 /// Prints a result as it is.
 pub(super) fn text(text: &str) -> Result<()> {
@@ -41,4 +42,18 @@ pub(super) fn warn(warnings: impl IntoIterator<Item = impl Display>) {
     warnings
         .into_iter()
         .for_each(|warning| note(format!("warning: {warning}")));
+}
+
+/// Prints a result that has both forms.
+pub(super) fn result(result: &(impl Serialize + Display), is_json: bool) -> Result<()> {
+    if is_json { json(result) } else { line(result) }
+}
+
+/// Prints the warnings that come up while there is no display.
+pub(super) struct Warnings;
+
+impl Observer for Warnings {
+    fn warn(&mut self, warning: &str) {
+        warn([warning]);
+    }
 }

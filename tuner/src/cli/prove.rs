@@ -3,10 +3,13 @@
 use std::path::PathBuf;
 
 use super::display::Display;
-use super::flags::{LengthFlags, PlayFlags, VenueFlags};
-use super::{output, sitting};
-use crate::error::{Error, Result};
-use crate::run::{Folder, Prover, SavedRun};
+use super::flags::ResourceFlags;
+use super::output::{self, Warnings};
+use super::progress::leave;
+use crate::config::Play;
+use crate::config::flags::{Given, LengthFlags};
+use crate::error::Result;
+use crate::run::Run;
 
 const USUAL_GAMES: u64 = 2000;
 
@@ -23,34 +26,26 @@ pub(super) struct Args {
     #[command(flatten)]
     length: LengthFlags,
     #[command(flatten)]
-    venue: VenueFlags,
+    resources: ResourceFlags,
     /// Go on although the book or the engine has changed
     #[arg(long)]
     accept_changes: bool,
     #[command(flatten)]
-    play: PlayFlags,
+    play: Given<Play>,
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Result<()> {
-    let (length, venue) = (args.length.length(USUAL_GAMES)?, args.venue.venue()?);
-    let folder = Folder::open(&args.dir)?;
-    let saved = SavedRun::open(&args.dir)?;
-    if saved.plan.config.is_of_function() {
-        let hint =
-            "`highlander resume` with a larger --evaluations goes on, and proves a noisy run again";
-        return Err(Error::in_file(&args.dir, "this run plays no games").hint(hint));
-    }
-    let play = args.play.over(saved.plan.config.play.clone())?;
-    let mut prover = Prover::new(saved, folder, &venue, play, args.accept_changes)?;
-    output::warn(&prover.session.warnings);
-    let (length, so_far) = prover.begin(length)?;
+    let (length, resources) = (args.length.length(USUAL_GAMES)?, args.resources.resources());
+    let (dir, play, accepts) = (&args.dir, &args.play, args.accept_changes);
+    let (mut run, length, so_far) =
+        Run::to_prove(dir, play, length, &resources, accepts, &mut Warnings)?;
     let played = 2 * so_far.rounds();
     if played > 0 {
         output::note(format!("going on with the proof after {played} games"));
     }
-    let mut display = Display::of_match_after(played, length, venue.meter.clone());
-    let outcome = prover.play(length, &mut display);
-    drop((display, prover));
+    let mut display = Display::of_match(played, length, resources.meter.clone());
+    let outcome = run.work(&mut display);
+    drop((display, run));
     let hint = "the proof is saved; the same command goes on with it";
-    sitting::leave(&args.dir, outcome.map_err(|error| error.hint(hint)), json)
+    leave(&args.dir, outcome.map_err(|error| error.hint(hint)), json)
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::output;
 use crate::error::Result;
 use crate::report::{Report, csv, page};
-use crate::run::{SavedRun, check_is_not_of_run, write_atomically};
+use crate::store::{SavedRun, check_is_not_of_run, write_atomically};
 
 /// Write a run's report.html, and its journal as CSV
 #[derive(clap::Args)]

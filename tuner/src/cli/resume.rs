@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::flags::{BudgetFlags, VenueFlags};
-use super::{output, sitting};
+use super::flags::ResourceFlags;
+use super::output::{self, Warnings};
+use super::progress::run_with_progress;
+use crate::config::flags::BudgetFlags;
 use crate::error::Result;
-use crate::run::{Folder, SavedRun, Session};
+use crate::run::{Run, RunView};
+use crate::store::SavedRun;
 
 /// Continue a run, extend a finished one, or branch from a saved generation
 ///
@@ -21,7 +24,7 @@ pub(super) struct Args {
     #[command(flatten)]
     budget: BudgetFlags,
     #[command(flatten)]
-    venue: VenueFlags,
+    resources: ResourceFlags,
     /// Branch from the checkpoint of this generation
     #[arg(long, value_name = "N", requires = "out")]
     generation: Option<u64>,
@@ -34,40 +37,17 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Result<()> {
-    let venue = args.venue.venue()?;
-    let read = || {
-        args.generation.map_or_else(
-            || SavedRun::open(&args.dir),
-            |number| SavedRun::open_at(&args.dir, number),
-        )
-    };
-    let (saved, folder) = match &args.out {
-        Some(out) => (read()?, Folder::create(Some(out))?),
-        None => {
-            // Reading before locking could take up a checkpoint that is about to be overtaken.
-            let folder = Folder::open(&args.dir)?;
-            (read()?, folder)
-        }
-    };
-    let mut session = Session::resume(saved, folder, &venue, args.accept_changes)?;
-    if let Some(budget) = args.budget.budget_for(&session.plan.config)? {
-        session.set_budget(budget)?;
-    }
-    session.save()?;
-    let (ledger, plan) = (session.standing().ledger, &session.plan);
-    output::note(if ledger.finished {
-        format!(
-            "The run is finished; a larger --{} or --time extends it.",
-            plan.unit()
-        )
+    let resources = args.resources.resources();
+    let saved = SavedRun::take_up(&args.dir, args.generation, args.out.as_deref())?;
+    let mut run = Run::resume(saved, &resources, args.accept_changes, &mut Warnings)?;
+    run.set_budget(|config| args.budget.over(config))?;
+    let RunView { plan, state, .. } = run.view();
+    let (unit, generation, count) = (plan.task.unit(), state.generations, state.spent.count);
+    output::note(if state.finished {
+        format!("The run is finished; a larger --{unit} or --time extends it.")
     } else {
-        let budget = plan.budget().describe(plan.unit());
-        format!(
-            "resuming at generation {}, after {} {}; the budget is {budget}",
-            ledger.generations,
-            ledger.spent.count,
-            plan.unit()
-        )
+        let budget = plan.budget().describe(unit);
+        format!("resuming at generation {generation}, after {count} {unit}; the budget is {budget}")
     });
-    sitting::sit(session, &venue, json)
+    run_with_progress(run, &resources, json)
 }

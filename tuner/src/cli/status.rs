@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::{conclusion, output};
 use crate::error::Result;
 use crate::report::Report;
-use crate::run::SavedRun;
+use crate::store::SavedRun;
 
 /// Show where a run stands, without disturbing it
 #[derive(clap::Args)]

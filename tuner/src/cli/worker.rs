@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::flags::name_and_value;
 use crate::arena::Server;
+use crate::config::flags::name_and_value;
 use crate::error::Result;
 
 /// Play games for the runs on a NATS server, until stopped

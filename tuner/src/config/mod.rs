@@ -1,12 +1,10 @@
-//! The TOML config: what a user may write, and how it becomes a plan with every setting resolved.
+//! What a user may set, as data. A field here is a key of the TOML config and, unless it has
+//! `arg(skip)`, a flag of `tune` with its doc comment for help.
 
-mod catalog;
-mod duration;
-mod function;
-mod moved;
-mod plan;
-mod resolve;
+pub(crate) mod flags;
+mod paths;
 mod source;
+mod values;
 pub(crate) mod weights;
 
 use std::path::{Path, PathBuf};
@@ -15,63 +13,116 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::game::{Limit, TimeControl};
-use crate::process::CommandLine;
+pub(crate) use crate::formats::duration::Span;
+use crate::game::{Limit, Rules, TimeControl};
 use crate::strategy;
-pub(crate) use catalog::{Catalog, SEARCH_GROUP};
-pub(crate) use duration::Span;
-use function::CommandConfig;
-pub(crate) use function::{DEFAULT_TIMEOUT, FitConfig};
-pub(crate) use plan::{Budget, Plan};
-pub(crate) use resolve::{DEFAULT_LIMIT, DEFAULT_SEED, recheck_engine, resolve};
+use flags::on_or_off;
 pub(crate) use source::Source;
+pub(crate) use values::{Budget, Number, OptionValue, Seed};
 
 /// The version of the config format, which the copy in a run folder states.
-const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 1;
+pub(crate) const DEFAULT_SEED: u64 = 1;
+/// The limit of the embedded engine's games.
+pub(crate) const DEFAULT_LIMIT: Limit = Limit::Nodes(300);
 
 /// A config as it is written. docs/configuration.md explains each key.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, clap::Args)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Config {
+    #[arg(skip)]
     pub format: Option<u32>,
+    #[arg(skip)]
     pub games: Option<u64>,
+    #[arg(skip)]
     pub evaluations: Option<u64>,
+    #[arg(skip)]
     pub time: Option<Span>,
+    /// The source of all chance [default: 1]
+    #[arg(long, value_name = "N")]
     pub seed: Option<Seed>,
+    #[arg(skip)]
     pub threads: Option<usize>,
+    /// The run folder, which must be new or empty [default: a new one under results/]
+    #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+    /// How the next parent is chosen [default: heir; adaptive for an exact command]
+    #[arg(long)]
     pub strategy: Option<strategy::Kind>,
+    /// Whether a child fitted to the run's games competes [default: on for the embedded engine under heir]
+    #[arg(long, value_parser = on_or_off())]
     pub fitted_child: Option<bool>,
+    /// Seek the lowest score [default: the highest]
+    #[arg(
+        long,
+        num_args = 0,
+        default_missing_value = "true",
+        help_heading = "Any program"
+    )]
     pub minimize: Option<bool>,
+    /// The same values can give different scores, so a gain needs a proof
+    #[arg(
+        long,
+        num_args = 0,
+        default_missing_value = "true",
+        help_heading = "Any program"
+    )]
     pub noisy: Option<bool>,
     /// Marks a run that the library began.
+    #[arg(skip)]
     pub closure: Option<bool>,
+    #[arg(skip)]
     pub checkpoint_seconds: Option<f64>,
+    /// default, material, a weight file, a run folder, or NAME=VALUE,NAME=VALUE
+    #[arg(long, value_name = "WEIGHTS")]
     pub start: Option<String>,
+    /// Parameters and their ranges, as OpenBench, fishtest or weather-factory write them
+    #[arg(long, value_name = "FILE")]
     pub params: Option<PathBuf>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    /// Tune only the weights that match; may be repeated
+    #[arg(long, value_name = "GLOB")]
     pub only: Vec<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    /// Leave the weights that match as they are; may be repeated
+    #[arg(long, value_name = "GLOB")]
     pub skip: Vec<String>,
+    #[arg(skip)]
     pub play: Play,
+    #[arg(skip)]
     pub method: strategy::Settings,
+    #[arg(skip)]
     pub engine: Option<EngineConfig>,
+    #[arg(skip)]
     pub command: Option<CommandConfig>,
+    #[arg(skip)]
     pub fit: Option<FitConfig>,
+    #[arg(skip)]
     pub parameters: IndexMap<String, ParameterConfig>,
+    #[arg(skip)]
     pub fixed: IndexMap<String, Number>,
+    #[arg(skip)]
     #[serde(skip)]
     pub source: Source,
 }
 
 /// The `[play]` table.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
 #[serde(default, deny_unknown_fields)]
+#[command(next_help_heading = "Play")]
 pub(crate) struct Play {
+    /// Nodes a move
+    #[arg(long, value_name = "N", group = "limit")]
     pub nodes: Option<u64>,
+    /// Depth of every search
+    #[arg(long, value_name = "N", group = "limit")]
     pub depth: Option<u32>,
+    /// A clock: seconds and increment, as in 1+0.01 or 40/60
+    #[arg(long, group = "limit")]
     pub tc: Option<TimeControl>,
+    /// Openings in EPD, FEN or PGN, also zipped or gzipped [default: the built-in book]
+    #[arg(long, value_name = "FILE")]
     pub book: Option<PathBuf>,
+    /// End games whose result both players agree on [default: on]
+    #[arg(long, value_parser = on_or_off())]
     pub adjudicate: Option<bool>,
 }
 
@@ -95,41 +146,63 @@ impl Play {
             Limit::Clock(control) => (None, None, Some(control)),
         };
     }
+
+    pub fn rules(&self) -> Result<Rules> {
+        Ok(Rules {
+            limit: self.limit()?.unwrap_or(DEFAULT_LIMIT),
+            adjudicate: self.adjudicate.unwrap_or(true),
+        })
+    }
 }
 
 /// The `[engine]` table.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, clap::Args)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct EngineConfig {
+    /// A UCI engine to tune in place of the embedded one
+    #[arg(id = "engine", long, value_name = "CMD", required = false)]
     pub command: String,
+    #[arg(skip)]
     pub folder: Option<PathBuf>,
+    #[arg(skip)]
     pub template: Option<PathBuf>,
+    #[arg(skip)]
     pub reuse: Option<bool>,
+    /// Do not check the engine first
+    #[arg(long = "no-preflight", num_args = 0, default_missing_value = "false")]
     pub preflight: Option<bool>,
+    #[arg(skip)]
     pub timeout: Option<Span>,
     /// The megabytes of `Hash` under a limit that cannot fill more.
+    #[arg(skip)]
     pub small_hash: Option<Number>,
+    #[arg(skip)]
     #[serde(default)]
     pub options: IndexMap<String, OptionValue>,
 }
 
-/// The value of a UCI option, which a config may write without quotes.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a number, a string, true or false")]
-pub(crate) enum OptionValue {
-    Flag(bool),
-    Number(Number),
-    Text(String),
+/// The `[command]` table.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, clap::Args)]
+#[serde(deny_unknown_fields)]
+#[command(next_help_heading = "Any program")]
+pub(crate) struct CommandConfig {
+    /// A program that is given the values, as JSON on its input and for {name} in its arguments, and prints a score last
+    #[arg(id = "command", long, value_name = "CMD", required = false)]
+    pub run: String,
+    #[arg(skip)]
+    pub folder: Option<PathBuf>,
+    /// How long one evaluation may take, as in 30s [default: 10m]
+    #[arg(long, value_name = "TIME")]
+    pub timeout: Option<Span>,
 }
 
-impl std::fmt::Display for OptionValue {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Flag(flag) => flag.fmt(out),
-            Self::Number(number) => number.0.fmt(out),
-            Self::Text(text) => text.fmt(out),
-        }
-    }
+/// The `[fit]` table.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct FitConfig {
+    pub data: PathBuf,
+    pub model: String,
+    pub weights: Option<String>,
 }
 
 /// One entry of the `[parameters]` table. What is absent comes from the engine.
@@ -145,97 +218,35 @@ pub(crate) struct ParameterConfig {
     pub integer: Option<bool>,
 }
 
-/// A finite number, written without a fraction when it has none.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "f64")]
-pub(crate) struct Number(pub f64);
-
-impl TryFrom<f64> for Number {
-    type Error = String;
-
-    fn try_from(value: f64) -> Result<Self, String> {
-        if value.is_finite() {
-            Ok(Self(value))
-        } else {
-            Err(format!("{value} is not a finite number"))
-        }
-    }
-}
-
-impl Serialize for Number {
-    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let is_whole = self.0.fract() == 0.0 && self.0.abs() < 1e15;
-        if is_whole {
-            out.serialize_i64(self.0 as i64)
-        } else {
-            out.serialize_f64(self.0)
-        }
-    }
-}
-
-/// A seed. TOML's integers stop at 2⁶³, so a larger one is written as a string.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "toml::Value", into = "toml::Value")]
-pub(crate) struct Seed(pub u64);
-
-impl TryFrom<toml::Value> for Seed {
-    type Error = String;
-
-    fn try_from(value: toml::Value) -> Result<Self, String> {
-        let text = value
-            .as_str()
-            .map_or_else(|| value.to_string(), str::to_owned);
-        text.parse()
-            .map(Self)
-            .map_err(|_| format!("a seed is a whole number from 0, not {value}"))
-    }
-}
-
-impl From<Seed> for toml::Value {
-    fn from(seed: Seed) -> Self {
-        i64::try_from(seed.0).map_or_else(|_| seed.0.to_string().into(), Self::from)
-    }
-}
-
 impl Config {
-    /// Reads a config, and makes its paths work from any folder.
-    pub fn read(path: &Path) -> Result<Self> {
-        let mut config = Self::parse(path, crate::formats::text::read(path)?)?;
-        let base = path.parent().unwrap_or(Path::new(""));
-        if let Some(engine) = &mut config.engine {
-            let command = CommandLine::parse(&engine.command, base)
-                .map_err(|error| config.source.error("command", error))?;
-            engine.command = command.to_string();
-        }
-        for file in [&mut config.out, &mut config.params].into_iter().flatten() {
-            *file = base.join(&*file);
-        }
-        for path in config.outside_paths() {
-            *path = base.join(&*path);
-        }
-        config.anchor_function(base)?;
-        config.start = config.start.map(|start| weights::anchored(start, base));
-        Ok(config)
+    /// Whether there is no command, formula or closure to measure. `plan::Task` tells the rest.
+    pub fn plays_games(&self) -> bool {
+        self.command.is_none() && self.fit.is_none() && self.closure != Some(true)
     }
 
-    /// The files and folders that a run needs for as long as it lasts, but for those in a command.
-    fn outside_paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        let of_engine =
-            (self.engine.iter_mut()).flat_map(|engine| [&mut engine.folder, &mut engine.template]);
-        let of_command = self.command.iter_mut().map(|command| &mut command.folder);
-        (of_engine.chain(of_command).chain([&mut self.play.book]))
-            .flatten()
-            .chain(self.fit.iter_mut().map(|fit| &mut fit.data))
+    pub fn budget(&self) -> Option<Budget> {
+        let count = self.games.or(self.evaluations).map(Budget::Count);
+        self.time.map(Budget::Time).or(count)
     }
 
-    /// Where the engine or the command runs.
-    pub fn working_folders(&mut self) -> impl Iterator<Item = &mut Option<PathBuf>> {
-        let of_engine = self.engine.iter_mut().map(|engine| &mut engine.folder);
-        of_engine.chain(self.command.iter_mut().map(|command| &mut command.folder))
+    pub fn set_budget(&mut self, budget: Budget) {
+        (self.games, self.evaluations, self.time) = match budget {
+            Budget::Count(games) if self.plays_games() => (Some(games), None, None),
+            Budget::Count(count) => (None, Some(count), None),
+            Budget::Time(span) => (None, None, Some(span)),
+        };
     }
 
-    pub fn is_embedded(&self) -> bool {
-        self.engine.is_none() && !self.is_of_function()
+    /// What to call the start, before it is resolved into values.
+    pub fn start_name(&self) -> String {
+        let has_values =
+            self.params.is_some() || self.parameters.values().any(|given| given.value.is_some());
+        let unnamed = match (has_values, &self.engine) {
+            (true, _) => "the values listed with the parameters",
+            (false, Some(_)) => "the engine's own values",
+            (false, None) => "default",
+        };
+        self.start.clone().unwrap_or_else(|| unnamed.to_owned())
     }
 
     pub fn parse(path: &Path, text: String) -> Result<Self> {
@@ -249,21 +260,18 @@ impl Config {
     pub fn to_toml(&self) -> Result<String> {
         let unwritable = |cause| Error::input(format!("the settings cannot be saved: {cause}"));
         let mut head = toml::Table::try_from(self).map_err(unwritable)?;
+        head.retain(|_, value| !value.as_array().is_some_and(Vec::is_empty));
         let lists = ["parameters", "fixed"].map(|key| (key, head.remove(key)));
         let mut text = toml::to_string(&head).map_err(unwritable)?;
         for (key, list) in &lists {
-            let Some(list) = list
-                .as_ref()
-                .and_then(toml::Value::as_table)
-                .filter(|list| !list.is_empty())
-            else {
-                continue;
-            };
-            text += &format!("\n[{key}]\n");
-            text.extend(
-                list.iter()
-                    .map(|(name, value)| format!("{} = {value}\n", serde_json::json!(name))),
-            );
+            if let Some(toml::Value::Table(list)) = list
+                && !list.is_empty()
+            {
+                text += &format!("\n[{key}]\n");
+                for (name, value) in list {
+                    text += &format!("{} = {value}\n", serde_json::json!(name));
+                }
+            }
         }
         Ok(text)
     }

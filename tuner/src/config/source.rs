@@ -3,53 +3,11 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use serde::de::DeserializeOwned;
+use toml::de::{DeTable, DeValue};
 
-use super::FORMAT;
+use super::{Config, FORMAT};
 use crate::error::{Error, Result};
 use crate::formats::text;
-
-/// Where each key belongs, for one that was put in the wrong table.
-const HOMES: [(&str, &[&str]); 4] = [
-    (
-        "at the top, before any table",
-        &[
-            "games",
-            "evaluations",
-            "minimize",
-            "noisy",
-            "time",
-            "seed",
-            "threads",
-            "strategy",
-            "start",
-            "only",
-            "skip",
-            "params",
-            "out",
-        ],
-    ),
-    (
-        "under [play]",
-        &["nodes", "depth", "tc", "book", "adjudicate"],
-    ),
-    (
-        "under [method]",
-        &[
-            "children",
-            "rounds",
-            "kicks",
-            "mutation_rate",
-            "patience",
-            "c_scale",
-            "r_end",
-        ],
-    ),
-    (
-        "under [engine]",
-        &["template", "reuse", "preflight", "timeout", "options"],
-    ),
-];
 
 /// Empty when there is no config file.
 #[derive(Clone, Debug, Default)]
@@ -66,14 +24,12 @@ impl Source {
         }
     }
 
-    pub(super) fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+    pub(super) fn parse(&self) -> Result<Config> {
         // A newer version's keys would otherwise be reported as mistakes.
         let table: toml::Table =
             toml::from_str(&self.text).map_err(|cause| self.explain(&cause))?;
-        if let Some(format) = table
-            .get("format")
-            .and_then(toml::Value::as_integer)
-            .filter(|&format| format > FORMAT.into())
+        if let Some(&toml::Value::Integer(format)) = table.get("format")
+            && format > FORMAT.into()
         {
             let cause = format!(
                 "the config has format {format}, from a newer Highlander; this one reads format {FORMAT}"
@@ -84,22 +40,12 @@ impl Source {
     }
 
     fn explain(&self, cause: &toml::de::Error) -> Error {
-        let offset = cause
-            .span()
-            .map_or(0, |span| span.start)
-            .min(self.text.len());
-        let line = 1 + self.text.as_bytes()[..offset]
-            .iter()
-            .filter(|&&byte| byte == b'\n')
-            .count();
+        let line = self.line_at(cause.span().map_or(0, |span| span.start));
         let message = cause.message().trim_end();
         let shown = self.text.lines().nth(line - 1).unwrap_or_default().trim();
         if let Some(advice) = advice(message, shown) {
-            let error = Error::at(
-                &self.path,
-                line,
-                message.split(", expected").next().unwrap_or(message),
-            );
+            let cause = message.split(", expected").next().unwrap_or(message);
+            let error = Error::at(&self.path, line, cause);
             return error.hint(text::quoted(shown)).hint(advice);
         }
         let mut quoted = message.split('`').skip(1).step_by(2);
@@ -107,14 +53,11 @@ impl Source {
             return Error::at(&self.path, line, message).hint(text::quoted(shown));
         };
         let known: Vec<&str> = quoted.collect();
-        let what = if message.starts_with("unknown field") {
-            "key"
-        } else {
-            "value"
-        };
+        let is_key = message.starts_with("unknown field");
+        let what = if is_key { "key" } else { "value" };
         let error = Error::at(&self.path, line, format!("unknown {what} \"{typed}\""));
-        let error = match HOMES.iter().find(|(_, keys)| keys.contains(&typed)) {
-            Some((home, _)) => error.hint(format!("it belongs {home}")),
+        let error = match home_of(typed) {
+            Some(home) => error.hint(format!("it belongs {home}")),
             None => error.suggest(typed, known.iter().copied()),
         };
         error.hint(format!("known here: {}", known.join(", ")))
@@ -122,21 +65,51 @@ impl Source {
 
     /// An error at the line where `word` stands as a key or a string; at no line if it came from a flag.
     pub fn error(&self, word: &str, cause: impl Display) -> Error {
-        let has_word = |line: &str| {
-            let is_key = line
-                .strip_prefix(word)
-                .is_some_and(|rest| rest.trim_start().starts_with('='));
-            let is_table = line.ends_with(&format!(".{word}]"));
-            let is_string = ['"', '\'']
-                .iter()
-                .any(|quote| line.contains(&format!("{quote}{word}{quote}")));
-            !line.starts_with('#') && (is_key || is_table || is_string)
-        };
-        match self.text.lines().map(str::trim).position(has_word) {
-            Some(index) => Error::at(&self.path, index + 1, cause),
+        let table = DeTable::parse(&self.text).map(|table| DeValue::Table(table.into_inner()));
+        match table.ok().and_then(|table| offset_of(word, &table, 0)) {
+            Some(offset) => Error::at(&self.path, self.line_at(offset), cause),
             None => Error::input(cause),
         }
     }
+
+    fn line_at(&self, offset: usize) -> usize {
+        let before = self.text.bytes().take(offset);
+        1 + before.filter(|&byte| byte == b'\n').count()
+    }
+}
+
+/// Where `word` first stands in `value`, which itself stands at `offset`.
+fn offset_of(word: &str, value: &DeValue<'_>, offset: usize) -> Option<usize> {
+    let inside =
+        |value: &toml::Spanned<DeValue<'_>>| offset_of(word, value.get_ref(), value.span().start);
+    match value {
+        DeValue::String(text) => (text == word).then_some(offset),
+        DeValue::Array(items) => items.iter().find_map(inside),
+        DeValue::Table(table) => table
+            .iter()
+            .filter_map(|(key, value)| {
+                let own = (key.get_ref() == word).then(|| key.span().start);
+                own.or_else(|| inside(value))
+            })
+            .min(),
+        _ => None,
+    }
+}
+
+/// Where a key belongs, for one that was put in the wrong table.
+fn home_of(key: &str) -> Option<String> {
+    let keys = serde_json::json!(Config {
+        engine: Some(Default::default()),
+        command: Some(Default::default()),
+        fit: Some(Default::default()),
+        ..Config::default()
+    });
+    if keys.get(key).is_some_and(|value| !value.is_object()) {
+        return Some("at the top, before any table".to_owned());
+    }
+    let mut tables = keys.as_object()?.iter();
+    let (name, _) = tables.find(|(_, table)| table.get(key).is_some())?;
+    Some(format!("under [{name}]"))
 }
 
 /// The way out of the slips that people make in TOML, from its `message` about `line`.

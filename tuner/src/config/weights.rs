@@ -23,6 +23,11 @@ pub(crate) struct Assignment {
 }
 
 impl Assignment {
+    pub fn new(name: &str, value: f64) -> Self {
+        let (name, place) = (name.to_owned(), None);
+        Self { name, value, place }
+    }
+
     pub fn error(&self, cause: impl Display) -> Error {
         match &self.place {
             Some((path, line)) => Error::at(path, *line, cause),
@@ -60,7 +65,7 @@ pub(crate) fn read(text: &str) -> Result<Vec<Assignment>> {
         "default" => Ok(Vec::new()),
         "material" => Ok(of_embedded(&Weights::material())),
         _ if is_list(text, Path::new("")) => read_list(text),
-        _ if path.is_dir() => read_file(&path.join(BEST_FILE)),
+
         _ if path.exists() => read_file(path),
         _ => Err(Error::in_file(path, "no such weight file or run folder")
             .suggest(text, BUILT_IN)
@@ -70,16 +75,13 @@ pub(crate) fn read(text: &str) -> Result<Vec<Assignment>> {
 
 pub(crate) fn of_embedded(weights: &Weights) -> Vec<Assignment> {
     let named = Weights::specs().iter().zip(weights.values());
-    named
-        .map(|(spec, &value)| Assignment {
-            name: spec.name.clone(),
-            value: value.into(),
-            place: None,
-        })
-        .collect()
+    (named.map(|(spec, &value)| Assignment::new(&spec.name, value.into()))).collect()
 }
 
+/// The values in a weight file, or in a run folder's.
 pub(crate) fn read_file(path: &Path) -> Result<Vec<Assignment>> {
+    let best = path.join(BEST_FILE);
+    let path = if path.is_dir() { &best } else { path };
     let entries = formats::weights::read(path)?.into_iter();
     Ok(entries
         .map(|entry| Assignment {
@@ -95,14 +97,8 @@ fn read_list(text: &str) -> Result<Vec<Assignment>> {
     for item in text.split(',').filter(|item| !item.trim().is_empty()) {
         let parse = || {
             let (name, value) = item.rsplit_once('=')?;
-            Some((
-                name.trim(),
-                value
-                    .trim()
-                    .parse::<f64>()
-                    .ok()
-                    .filter(|value| value.is_finite())?,
-            ))
+            let value: f64 = value.trim().parse().ok()?;
+            value.is_finite().then_some((name.trim(), value))
         };
         let (name, value) = parse()
             .ok_or_else(|| Error::input(format!("\"{item}\" in \"{text}\" is not NAME=NUMBER")))?;
@@ -111,11 +107,7 @@ fn read_list(text: &str) -> Result<Vec<Assignment>> {
                 "\"{name}\" comes twice in \"{text}\""
             )));
         }
-        list.push(Assignment {
-            name: name.to_owned(),
-            value,
-            place: None,
-        });
+        list.push(Assignment::new(name, value));
     }
     Ok(list)
 }

@@ -1,5 +1,6 @@
 //! Tuned values in the forms that engines and other tools read.
 
+mod saved;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -14,7 +15,8 @@ use crate::error::{Error, Result};
 use crate::formats::cells::{json_number, write_cell, write_number};
 use crate::formats::text::quoted;
 use crate::space::Parameter;
-pub(crate) use values::{complete, of_plan};
+pub(crate) use saved::of_run;
+pub(crate) use values::complete;
 
 /// The SPSA learning rate that OpenBench and fishtest recommend.
 const USUAL_R_END: f64 = 0.002;

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use highlander_engine::Weights;
 
 use crate::config::weights::Assignment;
-use crate::config::{Catalog, Plan};
 use crate::error::Result;
+use crate::plan::{Catalog, Plan};
 use crate::space::Parameter;
 
 /// Every weight of a run, with the tuned ones at `values`.
@@ -17,7 +17,7 @@ pub(crate) fn of_plan(plan: &Plan, values: &[f64]) -> Result<Vec<Parameter>> {
         place: None,
     };
     let assignments: Vec<_> = plan.weights(values).into_iter().map(assignment).collect();
-    let all = if plan.is_embedded() {
+    let all = if plan.task.is_embedded() {
         embedded(&assignments)?
     } else {
         assignments.iter().map(foreign).collect()

@@ -1,6 +1,7 @@
 //! Reading and writing the files that people give us.
 
 pub(crate) mod cells;
+pub(crate) mod duration;
 mod epd;
 pub(crate) mod formula;
 pub(crate) mod labelled;

@@ -10,14 +10,6 @@ use super::skipped::Skipped;
 use super::{Loaded, epd, lines, pgn, text};
 use crate::error::{Error, Result};
 
-/// The book that `highlander book` made. Stored runs refer to its lines, so it never changes.
-pub(crate) fn builtin() -> Vec<Position> {
-    include_str!("../../openings/builtin.epd")
-        .lines()
-        .map(|line| Position::from_fen(line).expect("the built-in book is tested"))
-        .collect()
-}
-
 /// The distinct positions of a book that a game can start from, in order of first appearance.
 pub(crate) fn read(path: &Path) -> Result<Loaded<Position>> {
     let mut book = Book::default();

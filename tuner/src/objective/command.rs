@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use serde_json::{Map, Value};
 
 use super::{Failure, Function};
-use crate::config::Span;
 use crate::error::Result;
 use crate::formats::cells::{json_number, write_number};
+use crate::formats::duration::Span;
 use crate::formats::text::quoted;
 use crate::process::{Child, CommandLine, LINE_BYTES, Silence};
 use crate::stop;

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use rand::RngCore;
 use rayon::ThreadPool;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::{Meter, Objective, Residuals, Scoreboard, Stage, Tally};
+use super::{Counters, Objective, ObjectiveState, Residuals, Stage};
+use crate::arena::Meter;
 use crate::error::{Error, Result};
+use crate::stats::{Differences, Tally};
 use crate::strategy::{Generation, Results};
 use crate::streams::{Purpose, stream};
 
@@ -17,7 +18,7 @@ const FAILURES_IN_A_ROW: u32 = 20;
 
 /// Why an evaluation gave no score.
 pub(crate) struct Failure {
-    /// What the scoreboard counts it as.
+    /// What it is counted as.
     pub kind: &'static str,
     pub account: String,
 }
@@ -54,23 +55,22 @@ impl<Closure: Fn(&[f64]) -> f64 + Send + Sync> Function for Closure {
     }
 }
 
-/// Scores of one set of values. Part of the checkpoint format.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// Scores of one set of values.
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Measurement {
     pub values: Vec<f64>,
     pub mean: f64,
     pub count: u64,
 }
 
-/// Part of the checkpoint format.
-#[derive(Clone, Default, Serialize, Deserialize)]
-struct Stored {
-    evaluations: u64,
-    failures_in_a_row: u32,
+#[derive(Clone, Debug, Default)]
+pub(crate) struct MeasuredState {
+    pub evaluations: u64,
+    pub failures_in_a_row: u32,
     /// The last values that had a score.
-    last_sound: Option<Vec<f64>>,
+    pub last_sound: Option<Vec<f64>>,
     /// The widest gap between two scores in a duel, which is what a failure loses by.
-    widest_gap: Option<f64>,
+    pub widest_gap: Option<f64>,
 }
 
 /// How scores are to be understood.
@@ -86,8 +86,8 @@ pub(crate) struct Measured {
     seed: u64,
     pool: Arc<ThreadPool>,
     meter: Meter,
-    stored: Stored,
-    scoreboard: Scoreboard,
+    state: MeasuredState,
+    counters: Counters,
     faults: Vec<String>,
     /// Whether the last generation was followed by a look at `last_sound`.
     has_rechecked: bool,
@@ -101,15 +101,15 @@ impl Measured {
         pool: Arc<ThreadPool>,
         meter: Meter,
     ) -> Self {
-        let (stored, scoreboard, faults) = Default::default();
+        let (state, counters, faults) = Default::default();
         Self {
             function,
             goal,
             seed,
             pool,
             meter,
-            stored,
-            scoreboard,
+            state,
+            counters,
             faults,
             has_rechecked: false,
         }
@@ -122,7 +122,7 @@ impl Measured {
 
     /// The score of each of `candidates`, where it has one.
     fn measure(&mut self, candidates: &[&[f64]]) -> Result<Vec<Option<f64>>> {
-        let (function, meter, first) = (&*self.function, &self.meter, self.stored.evaluations);
+        let (function, meter, first) = (&*self.function, &self.meter, self.state.evaluations);
         let first_seed = stream(self.seed, Purpose::Evaluation, 0, 0).next_u32();
         let evaluate = |(index, values): (usize, &&[f64])| {
             // Many generators take no seed above 2³¹.
@@ -145,7 +145,7 @@ impl Measured {
                     .collect::<Result<_>>()
             })?
         };
-        self.stored.evaluations += candidates.len() as u64;
+        self.state.evaluations += candidates.len() as u64;
         Ok(outcomes
             .into_iter()
             .zip(candidates)
@@ -156,13 +156,13 @@ impl Measured {
     fn note(&mut self, outcome: Result<f64, Failure>, values: &[f64]) -> Option<f64> {
         match outcome {
             Ok(score) => {
-                self.stored.failures_in_a_row = 0;
-                values.clone_into(self.stored.last_sound.get_or_insert_default());
+                self.state.failures_in_a_row = 0;
+                values.clone_into(self.state.last_sound.get_or_insert_default());
                 Some(score)
             }
             Err(Failure { kind, account }) => {
-                self.stored.failures_in_a_row += 1;
-                self.scoreboard.record_fault(kind);
+                self.state.failures_in_a_row += 1;
+                self.counters.record_fault(kind);
                 self.faults.push(account);
                 None
             }
@@ -172,20 +172,20 @@ impl Measured {
     /// Stops the run once everything fails, and not merely the values of one region.
     fn check_health(&mut self) -> Result<()> {
         self.has_rechecked = false;
-        if self.stored.failures_in_a_row < FAILURES_IN_A_ROW {
+        if self.state.failures_in_a_row < FAILURES_IN_A_ROW {
             return Ok(());
         }
-        if let Some(sound) = self.stored.last_sound.clone() {
+        if let Some(sound) = self.state.last_sound.clone() {
             self.has_rechecked = true;
             // Twice as long a streak gives a function that fails now and then more chances.
             if self.measure(&[&sound])?[0].is_some()
-                || self.stored.failures_in_a_row < 2 * FAILURES_IN_A_ROW
+                || self.state.failures_in_a_row < 2 * FAILURES_IN_A_ROW
             {
                 return Ok(());
             }
         }
         let (count, last) = (
-            self.stored.failures_in_a_row,
+            self.state.failures_in_a_row,
             self.faults.last().map_or("", String::as_str),
         );
         Err(Error::failure(format!(
@@ -195,14 +195,14 @@ impl Measured {
 
     /// Keeps the start's exact score first, and the best one last.
     fn keep_if_best(&mut self, values: &[f64], score: f64) {
-        let best = self.scoreboard.measurements.last();
+        let best = self.counters.measurements.last();
         let is_better = |best: &Measurement| match self.function.residuals() {
             Some(residuals) => residuals.prefers(values, score, best),
             None => self.signed(score) > self.signed(best.mean),
         };
         if best.is_none_or(is_better) {
-            self.scoreboard.measurements.truncate(1);
-            self.scoreboard.measurements.push(Measurement {
+            self.counters.measurements.truncate(1);
+            self.counters.measurements.push(Measurement {
                 values: values.to_vec(),
                 mean: score,
                 count: 1,
@@ -211,7 +211,7 @@ impl Measured {
     }
 
     fn keep_in_mean(&mut self, values: &[f64], score: f64) {
-        let all = &mut self.scoreboard.measurements;
+        let all = &mut self.counters.measurements;
         match all.iter_mut().find(|known| known.values == values) {
             Some(known) => {
                 known.count += 1;
@@ -227,13 +227,12 @@ impl Measured {
 
     /// The first side's lead in one round of a duel.
     fn lead(&mut self, scores: &[Option<f64>]) -> f64 {
-        let forfeit = self.stored.widest_gap.unwrap_or(1.0);
+        let forfeit = self.state.widest_gap.unwrap_or(1.0);
         match *scores {
             [Some(first), Some(second)] => {
-                // Its square must stay finite, to be stored.
+                // Its square must stay finite, to be state.
                 let lead = self.signed(first - second).clamp(-1e140, 1e140);
-                self.stored.widest_gap =
-                    Some(self.stored.widest_gap.unwrap_or(0.0).max(lead.abs()));
+                self.state.widest_gap = Some(self.state.widest_gap.unwrap_or(0.0).max(lead.abs()));
                 lead
             }
             [Some(_), None] => forfeit,
@@ -250,7 +249,7 @@ impl Objective for Measured {
 
     fn score(&mut self, generation: &Generation) -> Result<Results> {
         let candidates: Vec<_> = generation.candidates.iter().map(Vec::as_slice).collect();
-        self.scoreboard.fit = None;
+        self.counters.fit = None;
         let scores = self.measure(&candidates)?;
         self.check_health()?;
         for (values, score) in candidates.iter().zip(&scores) {
@@ -276,11 +275,12 @@ impl Objective for Measured {
                 }
             }
         }
-        Ok(Tally::Differences {
-            count: rounds,
+        let count = rounds;
+        Ok(Tally::Differences(Differences {
+            count,
             sum,
             squares,
-        })
+        }))
     }
 
     fn refine(&mut self, values: &[f64], allowance: u64) -> (Option<Vec<f64>>, u64) {
@@ -299,28 +299,28 @@ impl Objective for Measured {
         let best = self
             .function
             .residuals()
-            .zip(self.scoreboard.measurements.last());
-        self.scoreboard.fit =
+            .zip(self.counters.measurements.last());
+        self.counters.fit =
             best.map(|(residuals, best)| residuals.regression.summary(&best.values));
     }
 
-    fn scoreboard(&self) -> &Scoreboard {
-        &self.scoreboard
+    fn counters(&self) -> &Counters {
+        &self.counters
     }
 
     fn take_faults(&mut self) -> Vec<String> {
         std::mem::take(&mut self.faults)
     }
 
-    fn save(&self) -> serde_json::Value {
-        serde_json::json!(self.stored)
+    fn save(&self) -> ObjectiveState {
+        ObjectiveState::Measured(self.state.clone())
     }
 
-    fn restore(&mut self, state: serde_json::Value, scoreboard: Scoreboard) -> Result<()> {
-        let unreadable =
-            |cause| Error::input(format!("the saved measurements are unreadable: {cause}"));
-        self.stored = serde_json::from_value(state).map_err(unreadable)?;
-        self.scoreboard = scoreboard;
+    fn restore(&mut self, state: ObjectiveState, counters: Counters) -> Result<()> {
+        let ObjectiveState::Measured(state) = state else {
+            return Err(Error::input("the saved measurements are unreadable"));
+        };
+        (self.state, self.counters) = (state, counters);
         Ok(())
     }
 }

@@ -1,28 +1,27 @@
 //! What is being optimized: scores a generation, and a duel.
 
 mod command;
-mod contest;
-mod dealer;
+mod counters;
 mod formula;
 mod measured;
-mod scoreboard;
-mod tally;
 mod tournament;
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
-
 use crate::error::Result;
+use crate::stats::Tally;
 use crate::strategy::{Generation, Results};
 use crate::texel::Sample;
 pub(crate) use command::Program;
-pub(crate) use contest::{Contest, ContestResult, Length, SPRT_ROUNDS};
-pub(crate) use dealer::{Book, Dealer, Share};
+pub(crate) use counters::Counters;
 pub(crate) use formula::Residuals;
-pub(crate) use measured::{Failure, Function, Goal, Measured, Measurement};
-pub(crate) use scoreboard::Scoreboard;
-pub(crate) use tally::Tally;
-pub(crate) use tournament::Tournament;
+pub(crate) use measured::{Failure, Function, Goal, Measured, MeasuredState, Measurement};
+pub(crate) use tournament::{Tournament, TournamentState};
+
+/// All that an objective needs to go on exactly, but for its counters.
+#[derive(Clone, Debug)]
+pub(crate) enum ObjectiveState {
+    Tournament(TournamentState),
+    Measured(MeasuredState),
+}
 
 /// What a duel is for. A proof uses openings that nothing else does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,11 +46,11 @@ pub(crate) trait Objective {
         (None, 0)
     }
 
-    /// Puts on the scoreboard what is worked out only once, when an exact search ends.
+    /// Puts among the counters what is worked out only once, when an exact search ends.
     fn conclude(&mut self) {}
 
     /// What has been counted on the way.
-    fn scoreboard(&self) -> &Scoreboard;
+    fn counters(&self) -> &Counters;
 
     /// Hands over an account of each failure since the last call.
     fn take_faults(&mut self) -> Vec<String>;
@@ -61,22 +60,7 @@ pub(crate) trait Objective {
         Vec::new()
     }
 
-    /// All that `restore` needs to go on exactly, but for the scoreboard.
-    fn save(&self) -> serde_json::Value;
+    fn save(&self) -> ObjectiveState;
 
-    fn restore(&mut self, state: serde_json::Value, scoreboard: Scoreboard) -> Result<()>;
-}
-
-/// Counts games or evaluations as they end, for a display on another thread.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Meter(Arc<AtomicU64>);
-
-impl Meter {
-    pub fn add(&self, count: u64) {
-        self.0.fetch_add(count, Ordering::Relaxed);
-    }
-
-    pub fn read(&self) -> u64 {
-        self.0.load(Ordering::Relaxed)
-    }
+    fn restore(&mut self, state: ObjectiveState, counters: Counters) -> Result<()>;
 }

@@ -1,14 +1,12 @@
 //! What a report needs to draw a fit, kept with the run so that it outlives the table.
 
-use serde::{Deserialize, Serialize};
-
 use super::Regression;
 
 const MOST_POINTS: usize = 1_000;
 const CURVE_POINTS: u32 = 200;
 
-/// Part of the checkpoint format.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// What a chart of a fit shows.
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Plot {
     /// The left side of the model.
     pub response: String,

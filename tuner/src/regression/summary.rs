@@ -1,11 +1,9 @@
 //! Standard errors and R².
 
-use serde::{Deserialize, Serialize};
-
 use super::{Plot, Regression};
 
-/// How well a set of parameters fits. Part of the checkpoint format.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// How well a set of parameters fits.
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Fit {
     pub rss: f64,
     /// None when all observed values are equal.

@@ -4,6 +4,7 @@ use super::Report;
 use super::changes::Change;
 use super::history::Challenge;
 use super::words::{self, counted};
+use crate::plan::{Exact, Task};
 use crate::stats::Estimate;
 
 /// Above this share of draws, most games say nothing of the weights.
@@ -37,7 +38,7 @@ impl Report {
     }
 
     fn trend(&self) -> Option<Advice> {
-        let (ledger, terms) = (self.ledger(), self.terms);
+        let (state, vocabulary) = (self.state(), self.vocabulary);
         let half = self.history.challenges.last()?.count / 2;
         let is_late = |challenge: &&Challenge| challenge.count > half;
         let late: Vec<_> = self.history.challenges.iter().filter(is_late).collect();
@@ -63,16 +64,16 @@ impl Report {
                 "Still climbing",
                 format!(
                     "The challenges of the second half gained {}, so more {} should gain more.",
-                    terms.lead(gain),
-                    terms.unit
+                    vocabulary.lead(gain),
+                    vocabulary.unit
                 ),
             )
-        } else if self.has_converged || ledger.kicks > ledger.champion.cycle + 1 {
+        } else if self.has_converged || state.kicks > state.champion.cycle + 1 {
             (
                 "Converged",
                 format!(
                     "The search has stopped finding gains here. Other {}s promise more than more {}.",
-                    terms.weight, terms.unit
+                    vocabulary.weight, vocabulary.unit
                 ),
             )
         } else if crowned.count() == 0 {
@@ -94,8 +95,7 @@ impl Report {
 
     /// A function's failures are among its doubts, as are a fit's bounds.
     fn faults(&self) -> Option<Advice> {
-        let faults =
-            super::progress::faults(self.saved.scoreboard()).filter(|_| self.terms.is_chess)?;
+        let faults = (self.task().games()).and(super::progress::faults(self.saved.counters()))?;
         Some(Advice {
             title: "Faults",
             text: format!(
@@ -106,12 +106,14 @@ impl Report {
 
     fn bounds(&self) -> Option<Advice> {
         let pressed = self.names_of(Change::is_pressed);
-        (!pressed.is_empty() && self.saved.plan.config.fit.is_none()).then(|| Advice {
-            title: "Against a bound",
-            text: format!(
-                "{}. The best value may lie beyond; widen the range if that is allowed.",
-                words::some_of(&pressed)
-            ),
+        (!pressed.is_empty() && !matches!(self.task(), Task::Exact(Exact::Fit(_)))).then(|| {
+            Advice {
+                title: "Against a bound",
+                text: format!(
+                    "{}. The best value may lie beyond; widen the range if that is allowed.",
+                    words::some_of(&pressed)
+                ),
+            }
         })
     }
 
@@ -128,9 +130,9 @@ impl Report {
     }
 
     fn draws(&self) -> Option<Advice> {
-        let scoreboard = self.saved.scoreboard();
-        let games: u64 = scoreboard.endings.values().sum();
-        let share = scoreboard.draws as f64 / games as f64;
+        let counters = self.saved.counters();
+        let games: u64 = counters.endings.values().sum();
+        let share = counters.draws as f64 / games as f64;
         (games >= FEWEST_GAMES && share > MANY_DRAWS).then(|| Advice {
             title: "Too many draws",
             text: format!("{:.0}% of the games were drawn. Less balanced openings (--book) or a lower limit make each game tell more.", 100.0 * share),
@@ -138,13 +140,13 @@ impl Report {
     }
 
     fn book(&self) -> Option<Advice> {
-        let extended = self.saved.scoreboard().extended_openings;
+        let extended = self.saved.counters().extended_openings;
         (extended > 0).then(|| Advice {
             title: "The book ran out",
             text: format!(
                 "Random moves were added to its lines to make {}, which may be lopsided. `highlander book --count {}` makes a larger book.",
                 counted(extended, "opening"),
-                self.ledger().spent.count.next_multiple_of(1000)
+                self.state().spent.count.next_multiple_of(1000)
             ),
         })
     }

@@ -1,7 +1,7 @@
 //! What became of each weight.
 
 use super::Report;
-use crate::run::Ledger;
+use crate::method::RunState;
 use crate::space::{Parameter, Space};
 use crate::strategy::{Insight, Strategy};
 
@@ -25,11 +25,11 @@ impl Change {
     }
 }
 
-pub(super) fn list(space: &Space, ledger: &Ledger, strategy: &dyn Strategy) -> Vec<Change> {
+pub(super) fn list(space: &Space, state: &RunState, strategy: &dyn Strategy) -> Vec<Change> {
     // Before the first generation, a belief is only the prior.
-    let insights = strategy.insights().filter(|_| ledger.generations > 0);
+    let insights = strategy.insights().filter(|_| state.generations > 0);
     let mut insights = insights.into_iter().flatten();
-    let values = ledger.champion.values.iter().zip(strategy.parent());
+    let values = state.champion.values.iter().zip(strategy.parent());
     let change = |(parameter, (&result, parent)): (&Parameter, (&f64, f64))| Change {
         parameter: parameter.clone(),
         result,
@@ -50,7 +50,7 @@ impl Report {
 
     /// As in "12 of 40 weights moved".
     pub fn moved_summary(&self) -> String {
-        let all = super::words::counted(self.changes.len() as u64, self.terms.weight);
+        let all = super::words::counted(self.changes.len() as u64, self.vocabulary.weight);
         format!(
             "{} of {all} moved",
             super::words::grouped(self.moved().len() as u64)

@@ -4,9 +4,10 @@ use csv::{QuoteStyle, WriterBuilder};
 
 use crate::error::{Error, Result};
 use crate::formats::cells::write_number;
-use crate::objective::Tally;
-use crate::run::journal::{Entry, Event};
-use crate::run::{SavedRun, Verdict};
+use crate::method::{Entry, Event};
+use crate::stats::Tally;
+use crate::stats::Verdict;
+use crate::store::SavedRun;
 
 /// A row's cells between the time and the parent's values.
 #[derive(Default)]
@@ -23,33 +24,13 @@ struct Details {
 
 /// A row for each entry of the journal, and a column for each parameter.
 pub(crate) fn render(saved: &SavedRun) -> Result<Vec<u8>> {
-    let unit = saved.plan.unit();
-    let duel_count = format!("duel_{unit}");
-    let columns = [
-        "event",
-        "generation",
-        unit,
-        "seconds",
-        "mutation_size",
-        "believed_gain",
-        "best_score",
-        &duel_count,
-        "lead",
-        "lead_error",
-        "outcome",
-        "standing",
-        "limit",
-    ];
-    let names = saved
-        .plan
-        .space
-        .iter()
-        .map(|parameter| as_text(&parameter.name));
-    let header: Vec<String> = columns
-        .map(str::to_owned)
-        .into_iter()
-        .chain(names)
-        .collect();
+    let unit = saved.plan.task.unit();
+    let columns = format!(
+        "event generation {unit} seconds mutation_size believed_gain best_score \
+         duel_{unit} lead lead_error outcome standing limit"
+    );
+    let names = saved.plan.space.iter().map(|one| as_text(&one.name));
+    let header: Vec<String> = columns.split(' ').map(Into::into).chain(names).collect();
 
     // Unquoted, a name with a semicolon would be two cells where that is the separator.
     let mut quoted = WriterBuilder::new()
@@ -70,65 +51,43 @@ pub(crate) fn render(saved: &SavedRun) -> Result<Vec<u8>> {
 }
 
 fn row(entry: Entry) -> Vec<String> {
-    let duel = |tally, outcome| Details {
-        tally: Some(tally),
-        outcome,
-        ..Details::default()
-    };
-    let (event, details) = match entry.event {
+    let mut details = Details::default();
+    let choose = |is_first: bool, words: [&'static str; 2]| words[usize::from(!is_first)];
+    let event = match entry.event {
         Event::Generation {
             mutation_size,
             believed_gain,
             parent,
             value,
-        } => (
-            "generation",
-            Details {
-                mutation_size: Some(mutation_size),
-                believed_gain,
-                value,
-                parent: parent.unwrap_or_default(),
-                ..Details::default()
-            },
-        ),
+        } => {
+            (details.mutation_size, details.believed_gain) = (Some(mutation_size), believed_gain);
+            (details.value, details.parent) = (value, parent.unwrap_or_default());
+            "generation"
+        }
         Event::Challenge {
             tally,
             crowned,
             standing,
         } => {
-            let outcome = if crowned { "crowned" } else { "held" };
-            (
-                "challenge",
-                Details {
-                    standing: Some(standing),
-                    ..duel(tally, outcome)
-                },
-            )
+            (details.tally, details.standing) = (Some(tally), Some(standing));
+            details.outcome = choose(crowned, ["crowned", "held"]);
+            "challenge"
         }
-        Event::Kick => ("kick", Details::default()),
-        Event::Fit { tally, adopted } => (
-            "fit",
-            duel(tally, if adopted { "adopted" } else { "dropped" }),
-        ),
+        Event::Kick => "kick",
+        Event::Fit { tally, adopted } => {
+            details.tally = Some(tally);
+            details.outcome = choose(adopted, ["adopted", "dropped"]);
+            "fit"
+        }
         Event::Proof(proof) => {
-            let outcome = match proof.verdict {
-                Verdict::Improved => "improved",
-                Verdict::Unproven => "unproven",
-            };
-            (
-                "proof",
-                Details {
-                    limit: proof.limit,
-                    ..duel(proof.tally, outcome)
-                },
-            )
+            (details.tally, details.limit) = (Some(proof.tally), proof.limit);
+            details.outcome = choose(proof.verdict == Verdict::Improved, ["improved", "unproven"]);
+            "proof"
         }
     };
     let number = |value: Option<f64>| value.map(write_number).unwrap_or_default();
-    let lead = details
-        .tally
-        .filter(|tally| tally.rounds() > 0)
-        .map(|tally| tally.lead());
+    let played = details.tally.filter(|tally| tally.rounds() > 0);
+    let lead = played.map(|tally| tally.lead());
     let cells = [
         event.to_owned(),
         entry.generations.to_string(),
@@ -144,10 +103,8 @@ fn row(entry: Entry) -> Vec<String> {
         number(details.standing),
         as_text(&details.limit.unwrap_or_default()),
     ];
-    cells
-        .into_iter()
-        .chain(details.parent.into_iter().map(write_number))
-        .collect()
+    let parent = details.parent.into_iter().map(write_number);
+    cells.into_iter().chain(parent).collect()
 }
 
 /// Puts an apostrophe before text that a spreadsheet would take for a formula.

@@ -2,35 +2,14 @@
 
 use super::Report;
 use super::words;
-use crate::run::Standing;
+use crate::run::RunView;
 
 impl Report {
-    /// Whether the best score so far is its own proof.
-    pub(super) fn is_exact(&self) -> bool {
-        self.saved.plan.is_exact()
-    }
-
-    /// What the function's value is called.
-    pub(super) fn score_name(&self) -> &'static str {
-        match self.saved.plan.config.fit {
-            Some(_) => "residual sum of squares",
-            None => "score",
-        }
-    }
-
     pub(super) fn exact_verdict(&self) -> String {
-        let (spent, name) = (
-            self.terms.count(self.ledger().spent.count),
-            self.score_name(),
-        );
-        let start = self
-            .saved
-            .scoreboard()
-            .score_of(&self.saved.plan.space.start());
-        match (
-            start.map(words::number),
-            best_score(self.standing()).map(words::number),
-        ) {
+        let (view, name) = (self.view(), self.vocabulary.score);
+        let spent = self.vocabulary.count(view.state.spent.count);
+        let start = view.counters.score_of(&view.plan.space.start());
+        match (start.map(words::number), best_score(view)) {
             (_, None) => format!("After {spent} there is no {name} yet."),
             (_, Some(best)) if self.champion_is_start() => {
                 format!("In {spent} nothing beat the start's {name} of {best}.")
@@ -47,9 +26,9 @@ impl Report {
     /// The means of a noisy function's two sides in the proof.
     pub(super) fn proof_scores(&self) -> Option<String> {
         let score =
-            |values: &[f64]| Some(words::rounded(self.saved.scoreboard().score_of(values)?, 4));
+            |values: &[f64]| Some(words::rounded(self.saved.counters().score_of(values)?, 4));
         let (champion, start) = (
-            score(&self.ledger().champion.values)?,
+            score(&self.state().champion.values)?,
             score(&self.saved.plan.space.start())?,
         );
         Some(format!(
@@ -59,12 +38,15 @@ impl Report {
 
     /// What the user should know before trusting a function's result.
     pub fn doubts(&self) -> Vec<String> {
-        let scoreboard = self.saved.scoreboard();
+        let counters = self.saved.counters();
         let mut doubts = Vec::new();
-        if let Some(faults) = scoreboard.fault_summary().filter(|_| !self.terms.is_chess) {
+        if let Some(faults) = counters
+            .fault_summary()
+            .filter(|_| self.task().games().is_none())
+        {
             doubts.push(format!("some evaluations failed: {faults}"));
         }
-        if let Some(fit) = &scoreboard.fit {
+        if let Some(fit) = &counters.fit {
             for (change, error) in self.changes.iter().zip(&fit.standard_errors) {
                 let (parameter, name) = (&change.parameter, &change.parameter.name);
                 if [parameter.min, parameter.max].contains(&change.result) {
@@ -85,11 +67,14 @@ impl Report {
     }
 
     pub(super) fn is_cut_short(&self) -> bool {
-        self.is_exact() && self.ledger().finished && self.ledger().kicks == 0 && !self.has_converged
+        self.task().is_exact()
+            && self.state().finished
+            && self.state().kicks == 0
+            && !self.has_converged
     }
 }
 
 /// Of an exact function.
-pub(super) fn best_score(standing: Standing<'_>) -> Option<f64> {
-    standing.scoreboard.score_of(&standing.ledger.best)
+pub(super) fn best_score(view: RunView<'_>) -> Option<String> {
+    view.counters.score_of(&view.state.best).map(words::number)
 }

@@ -1,7 +1,7 @@
 //! The journal, sorted by what it tells of.
 
-use crate::run::Proof;
-use crate::run::journal::{Entry, Event};
+use crate::method::Proof;
+use crate::method::{Entry, Event};
 use crate::stats::Estimate;
 
 /// A place in a run: the games or evaluations so far, and a value there.

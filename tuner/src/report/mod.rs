@@ -16,11 +16,14 @@ mod verdict;
 pub(crate) mod words;
 
 use crate::error::Result;
-use crate::run::{Ledger, SavedRun, Standing};
+use crate::method::RunState;
+use crate::plan::Task;
+use crate::run::RunView;
+use crate::store::SavedRun;
 use changes::Change;
 use history::History;
-pub(crate) use verdict::State;
-use words::Terms;
+pub(crate) use verdict::Status;
+use words::Vocabulary;
 
 /// A saved run, and what its journal and its strategy add to it.
 pub(crate) struct Report {
@@ -28,7 +31,7 @@ pub(crate) struct Report {
     /// What could not be read.
     pub warnings: Vec<String>,
     pub is_running: bool,
-    pub terms: Terms,
+    pub vocabulary: Vocabulary,
     history: History,
     /// One for each parameter, in their order.
     changes: Vec<Change>,
@@ -46,8 +49,8 @@ impl Report {
         Ok(Self {
             warnings: saved.warnings.iter().cloned().chain(damage).collect(),
             is_running: saved.is_running(),
-            terms: Terms::of(&saved.plan),
-            changes: changes::list(&saved.plan.space, saved.ledger(), &*strategy),
+            vocabulary: Vocabulary::of(&saved.plan.task),
+            changes: changes::list(&saved.plan.space, saved.state(), &*strategy),
             mutation_size: strategy.mutation_size(),
             has_converged: strategy.has_converged(),
             history,
@@ -55,16 +58,20 @@ impl Report {
         })
     }
 
-    fn ledger(&self) -> &Ledger {
-        self.saved.ledger()
+    fn state(&self) -> &RunState {
+        self.saved.state()
+    }
+
+    fn task(&self) -> &Task {
+        &self.saved.plan.task
     }
 
     /// Where the run stood at its checkpoint.
-    pub fn standing(&self) -> Standing<'_> {
-        Standing {
+    pub fn view(&self) -> RunView<'_> {
+        RunView {
             plan: &self.saved.plan,
-            ledger: self.ledger(),
-            scoreboard: self.saved.scoreboard(),
+            state: self.state(),
+            counters: self.saved.counters(),
             mutation_size: self.mutation_size,
         }
     }

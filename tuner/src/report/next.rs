@@ -2,22 +2,16 @@
 
 use std::path::Path;
 
-use super::{Report, State};
+use super::{Report, Status};
 use crate::config::weights::BEST_FILE;
 use crate::config::{Budget, Span};
-use crate::run::shell_word;
+use crate::game::Limit;
+use crate::store::shell_word;
 
 /// A command, and what it is for.
 pub(crate) struct Step {
-    pub purpose: String,
+    pub purpose: &'static str,
     pub command: String,
-}
-
-fn step(purpose: impl Into<String>, command: String) -> Step {
-    Step {
-        purpose: purpose.into(),
-        command,
-    }
 }
 
 impl Report {
@@ -27,126 +21,98 @@ impl Report {
     }
 
     pub fn next_steps(&self) -> Vec<Step> {
-        let folder = self.folder_word();
-        match self.state() {
-            State::Running => vec![step(
-                "See how it is doing",
-                format!("highlander status {folder}"),
-            )],
-            State::Stopped => vec![self.go_on()],
-            _ if self.is_exact() => {
+        match self.status() {
+            Status::Running => vec![self.step("See how it is doing", "status", "")],
+            Status::Stopped => vec![self.go_on()],
+            _ if self.task().is_exact() => {
                 let mut steps = self.ways_to_use();
                 steps.extend(self.is_cut_short().then(|| self.go_on()));
                 steps
             }
-            State::Improved => {
+            Status::Improved => {
                 let mut steps = self.ways_to_use();
                 steps.extend(self.check_on_a_clock());
                 steps.push(self.go_on());
                 steps
             }
-            State::Unproven => {
+            Status::Unproven => {
                 let mut steps = Vec::from_iter(self.settle());
                 steps.push(self.go_on());
-                if self.ledger().last_success().is_some() {
-                    steps.push(step(
-                        "Print the values that were proven",
-                        format!("highlander export {folder}"),
-                    ));
+                if self.state().last_success().is_some() {
+                    steps.push(self.step("Print the values that were proven", "export", ""));
                 } else if !self.champion_is_start() {
-                    steps.push(step(
-                        "Print the unproven champion",
-                        format!("highlander export {folder} --candidate"),
-                    ));
+                    steps.push(self.step("Print the unproven champion", "export", " --candidate"));
                 }
                 steps
             }
         }
     }
 
+    /// A step that gives this run's folder and `flags` to a subcommand.
+    fn step(&self, purpose: &'static str, subcommand: &str, flags: &str) -> Step {
+        let command = format!("highlander {subcommand} {}{flags}", self.folder_word());
+        Step { purpose, command }
+    }
+
     fn ways_to_use(&self) -> Vec<Step> {
-        let (folder, plan) = (self.folder_word(), &self.saved.plan);
-        if !self.terms.is_chess {
-            return vec![step(
-                "Print the values (also as c, rust or toml)",
-                format!("highlander export {folder} --format json"),
-            )];
-        }
-        match plan.config.engine.as_ref().map(|engine| &engine.template) {
-            None => vec![
-                step(
-                    "Play with the weights, by sending this to highlander-engine",
-                    format!(
-                        "setoption name WeightsFile value {}",
-                        self.saved.path.join(BEST_FILE).display()
-                    ),
-                ),
-                step(
-                    "Build them into the engine, in Highlander's source tree",
-                    format!("highlander export {folder} --output engine/weights/default.toml"),
-                ),
-            ],
-            Some(Some(template)) => vec![step(
-                "Fill your template with the weights",
-                format!(
-                    "highlander export {folder} --template {}",
-                    path_word(template)
-                ),
-            )],
-            Some(None) => vec![step(
-                "Print the weights for your engine (also as c, rust, json or openbench)",
-                format!("highlander export {folder} --format uci"),
-            )],
+        let export = |purpose, flags: &str| self.step(purpose, "export", flags);
+        let Some(games) = self.task().games() else {
+            let purpose = "Print the values (also as c, rust or toml)";
+            return vec![export(purpose, " --format json")];
+        };
+        match games.engine.as_ref().map(|engine| &engine.template) {
+            None => {
+                let purpose = "Play with the weights, by sending this to highlander-engine";
+                let file = self.saved.path.join(BEST_FILE);
+                let command = format!("setoption name WeightsFile value {}", file.display());
+                let build = "Build them into the engine, in Highlander's source tree";
+                let build = export(build, " --output engine/weights/default.toml");
+                vec![Step { purpose, command }, build]
+            }
+            Some(Some(template)) => {
+                let flags = format!(" --template {}", path_word(template));
+                vec![export("Fill your template with the weights", &flags)]
+            }
+            Some(None) => {
+                let purpose =
+                    "Print the weights for your engine (also as c, rust, json or openbench)";
+                vec![export(purpose, " --format uci")]
+            }
         }
     }
 
     /// A gain at fixed nodes or depth may be bought with time, or fade with depth.
     fn check_on_a_clock(&self) -> Option<Step> {
-        let is_checked = self.saved.plan.config.play.tc.is_some() || self.proof()?.limit.is_some();
-        (self.terms.is_chess && !is_checked).then(|| {
-            let command = format!("highlander prove {} --tc 1+0.01", self.folder_word());
-            step("Check that the gain holds on a clock", command)
-        })
+        let has_clock = matches!(self.task().games()?.rules.limit, Limit::Clock(_));
+        let purpose = "Check that the gain holds on a clock";
+        (!has_clock && self.proof()?.limit.is_none())
+            .then(|| self.step(purpose, "prove", " --tc 1+0.01"))
     }
 
     fn settle(&self) -> Option<Step> {
         // Only games can be proved again without tuning on.
-        let count = self
-            .ledger()
-            .count_to_settle()
-            .filter(|_| self.terms.is_chess)?;
-        let limit = self
-            .proof()?
-            .limit
-            .as_deref()
-            .map(limit_flag)
-            .unwrap_or_default();
-        let command = format!(
-            "highlander prove {} --games {count}{limit}",
-            self.folder_word()
-        );
-        Some(step(
-            "Settle it: if the lead is real, this passes four times in five",
-            command,
-        ))
+        let count = self.task().games().and(self.state().count_to_settle())?;
+        let limit = self.proof()?.limit.as_deref().map(limit_flag);
+        let flags = format!(" --games {count}{}", limit.unwrap_or_default());
+        let purpose = "Settle it: if the lead is real, this passes four times in five";
+        Some(self.step(purpose, "prove", &flags))
     }
 
     fn go_on(&self) -> Step {
-        let (ledger, resume) = (
-            self.ledger(),
-            format!("highlander resume {}", self.folder_word()),
-        );
-        if !ledger.finished {
-            return step("Go on from where it stopped", resume);
+        let state = self.state();
+        if !state.finished {
+            return self.step("Go on from where it stopped", "resume", "");
         }
         let total = match self.saved.plan.budget() {
-            Budget::Count(count) => format!("--{} {}", self.terms.unit, count.saturating_mul(2)),
+            Budget::Count(count) => {
+                format!("--{} {}", self.vocabulary.unit, count.saturating_mul(2))
+            }
             Budget::Time(span) => format!(
                 "--time {}",
-                Span((2.0 * span.0.max(ledger.spent.seconds.floor())).ceil())
+                Span((2.0 * span.0.max(state.spent.seconds.floor())).ceil())
             ),
         };
-        step("Tune for as long again", format!("{resume} {total}"))
+        self.step("Tune for as long again", "resume", &format!(" {total}"))
     }
 }
 

@@ -2,19 +2,28 @@
 
 use super::function::best_score;
 use super::verdict::measured;
-use super::words::{self, Terms};
+use super::words::{self, Vocabulary};
 use crate::config::Budget;
-use crate::objective::Scoreboard;
-use crate::run::journal::Event;
-use crate::run::{DuelKind, Spent, Standing, Verdict};
+use crate::method::Event;
+use crate::method::{DuelKind, Spent};
+use crate::objective::Counters;
+use crate::plan::Task;
+use crate::run::RunView;
+use crate::stats::{Tally, Verdict};
+
+/// The outcomes of events: the good one, then the other.
+const TITLE: [&str; 2] = ["new champion", "the champion holds"];
+const ADOPTION: [&str; 2] = ["adopted", "dropped"];
+const VERDICT: [&str; 2] = ["improved", "unproven"];
+const NEW_LINE: &str = "a new line starts near the champion";
 
 /// A label, and its text.
 pub(crate) type Fact = (&'static str, String);
 
 /// How much of a budget has gone, and how fast.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Gauge {
-    pub terms: Terms,
+pub(crate) struct BudgetUse {
+    pub vocabulary: Vocabulary,
     /// None for a sequential test, which ends when it has seen enough.
     pub budget: Option<Budget>,
     pub spent: Spent,
@@ -22,13 +31,13 @@ pub(crate) struct Gauge {
     pub pace: f64,
 }
 
-impl Gauge {
-    pub fn of(standing: Standing<'_>) -> Self {
+impl BudgetUse {
+    pub fn of(view: RunView<'_>) -> Self {
         Self {
-            terms: Terms::of(standing.plan),
-            budget: Some(standing.plan.budget()),
-            spent: standing.ledger.spent,
-            pace: standing.ledger.pace,
+            vocabulary: Vocabulary::of(&view.plan.task),
+            budget: Some(view.plan.budget()),
+            spent: view.state.spent,
+            pace: view.state.pace,
         }
     }
 
@@ -63,72 +72,55 @@ impl Gauge {
         if self.pace > 0.0 {
             text += &format!(", {}", words::rate(self.pace));
         }
-        (self.terms.unit, text)
+        (self.vocabulary.unit, text)
     }
 }
 
-/// All that there is to say beside the gauge.
-pub(crate) fn facts(standing: Standing<'_>) -> Vec<Fact> {
-    let Standing {
-        ledger, scoreboard, ..
-    } = standing;
-    let terms = Terms::of(standing.plan);
-    let mut generation = words::grouped(ledger.generations);
-    if ledger.kicks > 0 {
-        generation += &format!(", after {}", words::counted(ledger.kicks, "kick"));
+/// All that there is to say beside the used.
+pub(crate) fn facts(view: RunView<'_>) -> Vec<Fact> {
+    let (state, counters) = (view.state, view.counters);
+    let vocabulary = Vocabulary::of(&view.plan.task);
+    let mut generation = words::grouped(state.generations);
+    if state.kicks > 0 {
+        generation += &format!(", after {}", words::counted(state.kicks, "kick"));
     }
-    generation += match ledger.duel.as_ref().map(|duel| duel.kind) {
+    generation += match state.duel.as_ref().map(|duel| duel.kind) {
         Some(DuelKind::Challenge) => ", in a challenge",
         Some(DuelKind::Trial) => ", trying a fitted child",
         Some(DuelKind::Proof) => ", in the proof",
         None => "",
     };
-    let champion = match ledger.champion.generation {
-        _ if standing.plan.is_exact() => {
-            best_score(standing).map_or("none yet".to_owned(), words::number)
-        }
-        0 => "still the start".to_owned(),
-        bred => format!(
-            "{} (estimate), from generation {}",
-            terms.gain(ledger.champion.standing),
-            words::grouped(bred)
-        ),
+    let (bred, gain) = (state.champion.generation, state.champion.standing);
+    let (gain, when) = (vocabulary.gain(gain), words::grouped(bred));
+    let estimate = format!("{gain} (estimate), from generation {when}");
+    let champion = match (&view.plan.task, bred) {
+        (Task::Exact(_), _) => ("best score", best_score(view).unwrap_or("none yet".into())),
+        (_, 0) => ("champion", "still the start".to_owned()),
+        (_, _) => ("champion", estimate),
     };
-    let mutation = match standing.mutation_size {
-        _ if ledger.generations == 0 => "none yet".to_owned(),
+    let mutation = match view.mutation_size {
+        _ if state.generations == 0 => "none yet".to_owned(),
         size @ 1.0..1e3 => format!("{size:.1} steps"),
         size => format!("{} steps", words::rounded(size, 2)),
     };
     let mut facts = vec![
         ("generation", generation),
         ("mutation", mutation),
-        (
-            if standing.plan.is_exact() {
-                "best score"
-            } else {
-                "champion"
-            },
-            champion,
-        ),
-        (
-            "faults",
-            faults(scoreboard).unwrap_or_else(|| "none".to_owned()),
-        ),
+        champion,
+        ("faults", faults(counters).unwrap_or("none".to_owned())),
     ];
-    facts.extend(workers(scoreboard).map(|workers| ("workers", workers)));
+    facts.extend(workers(counters).map(|workers| ("workers", workers)));
     facts
 }
 
 /// The faults by kind, if there were any.
-pub(super) fn faults(scoreboard: &Scoreboard) -> Option<String> {
-    scoreboard
-        .fault_summary()
-        .map(|faults| faults.replace('-', " "))
+pub(super) fn faults(counters: &Counters) -> Option<String> {
+    Some(counters.fault_summary()?.replace('-', " "))
 }
 
 /// The workers and their rates, if there were any.
-pub(crate) fn workers(scoreboard: &Scoreboard) -> Option<String> {
-    let workers = scoreboard.workers.iter();
+pub(crate) fn workers(counters: &Counters) -> Option<String> {
+    let workers = counters.workers.iter();
     let rates: Vec<_> = workers
         .map(|worker| format!("{} {}", worker.name, words::rate(worker.games_per_second)))
         .collect();
@@ -146,36 +138,20 @@ pub(crate) struct News {
 }
 
 /// None for a generation, which is no news.
-pub(crate) fn news(event: &Event, terms: Terms) -> Option<News> {
+pub(crate) fn news(event: &Event, vocabulary: Vocabulary) -> Option<News> {
+    let lead = |tally: &Tally| vocabulary.lead(tally.lead());
     let (what, result, is_good, [good, bad]) = match event {
         Event::Generation { .. } => return None,
-        Event::Challenge { tally, crowned, .. } => (
-            "challenge",
-            terms.lead(tally.lead()),
-            *crowned,
-            ["new champion", "the champion holds"],
-        ),
-        Event::Fit { tally, adopted } => (
-            "fitted child",
-            terms.lead(tally.lead()),
-            *adopted,
-            ["adopted", "dropped"],
-        ),
-        Event::Kick => (
-            "kick",
-            String::new(),
-            false,
-            ["a new line starts near the champion"; 2],
-        ),
+        Event::Challenge { tally, crowned, .. } => ("challenge", lead(tally), *crowned, TITLE),
+        Event::Fit { tally, adopted } => ("fitted child", lead(tally), *adopted, ADOPTION),
+        Event::Kick => ("kick", String::new(), false, [NEW_LINE; 2]),
         Event::Proof(proof) if proof.tally.rounds() == 0 => {
             ("proof", String::new(), false, ["not played"; 2])
         }
-        Event::Proof(proof) => (
-            "proof",
-            measured(proof, terms),
-            proof.verdict == Verdict::Improved,
-            ["improved", "unproven"],
-        ),
+        Event::Proof(proof) => {
+            let is_proven = proof.verdict == Verdict::Improved;
+            ("proof", measured(proof, vocabulary), is_proven, VERDICT)
+        }
     };
     let outcome = if is_good { good } else { bad };
     Some(News {

@@ -1,20 +1,21 @@
 //! Is it stronger, and how sure is that?
 
 use super::Report;
-use super::words::{self, Terms};
-use crate::run::{Proof, Verdict};
+use super::words::{self, Vocabulary};
+use crate::method::Proof;
+use crate::stats::Verdict;
 use crate::stats::{Estimate, normal_quantile};
 
 /// What a run has come to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum State {
+pub(crate) enum Status {
     Running,
     Stopped,
     Improved,
     Unproven,
 }
 
-impl State {
+impl Status {
     pub fn name(self) -> &'static str {
         match self {
             Self::Running => "running",
@@ -28,22 +29,19 @@ impl State {
 impl Report {
     /// The proof that the verdict rests on.
     pub(super) fn proof(&self) -> Option<&Proof> {
-        let ledger = self.ledger();
-        ledger
+        let state = self.state();
+        state
             .current_proof()
-            .filter(|_| ledger.finished || !self.is_running)
+            .filter(|_| state.finished || !self.is_running)
     }
 
-    pub fn state(&self) -> State {
-        match self.proof().map(|proof| proof.verdict) {
-            Some(Verdict::Improved) => State::Improved,
-            Some(Verdict::Unproven) => State::Unproven,
-            None if self.is_exact() && self.ledger().finished => match self.champion_is_start() {
-                true => State::Unproven,
-                false => State::Improved,
-            },
-            None if self.is_running => State::Running,
-            None => State::Stopped,
+    pub fn status(&self) -> Status {
+        let verdict = self.state().verdict(&self.saved.plan);
+        match verdict.filter(|_| self.state().finished || !self.is_running) {
+            Some(Verdict::Improved) => Status::Improved,
+            Some(Verdict::Unproven) => Status::Unproven,
+            None if self.is_running => Status::Running,
+            None => Status::Stopped,
         }
     }
 
@@ -53,21 +51,21 @@ impl Report {
 
     /// The verdict in one sentence.
     pub fn verdict(&self) -> String {
-        if self.is_exact() {
+        if self.task().is_exact() {
             return self.exact_verdict();
         }
-        let (ledger, terms) = (self.ledger(), self.terms);
-        let spent = terms.count(ledger.spent.count);
+        let (state, vocabulary) = (self.state(), self.vocabulary);
+        let spent = vocabulary.count(state.spent.count);
         let Some(proof) = self.proof() else {
             return match self.champion_is_start() {
                 true => format!("After {spent} the champion is still the start."),
-                false if ledger.current_proof().is_some() => {
+                false if state.current_proof().is_some() => {
                     format!("After {spent} the champion is still that of the last proof.")
                 }
                 false => format!(
                     "After {spent} the champion's lead over the start is estimated at {}, which no proof has tested yet.",
-                    terms.lead(Estimate {
-                        value: ledger.champion.standing,
+                    vocabulary.lead(Estimate {
+                        value: state.champion.standing,
                         error: self.history.standing_error()
                     })
                 ),
@@ -81,7 +79,7 @@ impl Report {
         if proof.tally.rounds() == 0 {
             return format!("The budget of {spent} left no room for a proof of the champion.");
         }
-        let (lead, measured) = (proof.tally.lead(), measured(proof, terms));
+        let (lead, measured) = (proof.tally.lead(), measured(proof, vocabulary));
         match proof.verdict {
             Verdict::Improved => format!("The champion beats the start: {measured}."),
             Verdict::Unproven if lead.value + lead.error < 0.0 => {
@@ -98,34 +96,32 @@ impl Report {
 
     /// How sure the verdict is, and what best.toml holds.
     pub fn qualifications(&self) -> Vec<String> {
-        let (ledger, terms) = (self.ledger(), self.terms);
+        let (state, vocabulary) = (self.state(), self.vocabulary);
         let mut notes = Vec::new();
         if let Some(proof) = self.proof().filter(|proof| proof.tally.rounds() > 0) {
             let lead = proof.tally.lead();
-            let source = if terms.is_chess {
-                "on openings that tuning never saw"
-            } else {
-                "that tuning never saw"
-            };
+            let games = self.task().games();
+            let source = games.map_or("", |_| " on openings");
             notes.push(format!(
-                "The 95% interval is {}, from {} {source}.",
-                terms.interval(lead),
-                terms.unit
+                "The 95% interval is {}, from {}{source} that tuning never saw.",
+                vocabulary.interval(lead),
+                vocabulary.unit
             ));
             notes.extend(self.proof_scores());
-            if proof.limit.is_some()
-                && let Ok(rules) = self.saved.plan.rules()
-            {
-                notes.push(format!("The run itself was tuned at {}.", rules.limit));
+            if let (Some(games), Some(_)) = (games, &proof.limit) {
+                notes.push(format!(
+                    "The run itself was tuned at {}.",
+                    games.rules.limit
+                ));
             }
             if proof.verdict == Verdict::Unproven && lead.value > lead.error {
                 notes.push(self.why_not_enough(proof));
             }
         }
-        if self.state() != State::Improved && !self.is_exact() {
+        if self.status() != Status::Improved && !self.task().is_exact() {
             notes.push(self.what_best_holds());
         }
-        match (self.proof().is_some(), ledger.finished, self.is_running) {
+        match (self.proof().is_some(), state.finished, self.is_running) {
             (true, true, true) => {
                 notes.push("Another process is at work on the run now.".to_owned())
             }
@@ -142,10 +138,10 @@ impl Report {
         if proof.tally.significance() > normal_quantile(1.0 - proof.risk) {
             return "It lies above zero, but the sequential test found less than the gain that it was asked for.".to_owned();
         }
-        if self.ledger().attempts <= 1 {
+        if self.state().attempts <= 1 {
             return format!(
                 "It lies above zero, but too narrowly for so few {}.",
-                self.terms.unit
+                self.vocabulary.unit
             );
         }
         format!(
@@ -155,16 +151,16 @@ impl Report {
     }
 
     fn what_best_holds(&self) -> String {
-        let ledger = self.ledger();
-        let Some(earlier) = ledger.last_success() else {
+        let state = self.state();
+        let Some(earlier) = state.last_success() else {
             return match self.champion_is_start() {
                 true => "best.toml holds the start's values.".to_owned(),
                 false => "best.toml holds the start's values; the champion is in candidate.toml."
                     .to_owned(),
             };
         };
-        let measured = measured(earlier, self.terms);
-        match ledger.best == ledger.champion.values {
+        let measured = measured(earlier, self.vocabulary);
+        match state.best == state.champion.values {
             true => format!(
                 "best.toml keeps this champion, which passed an earlier proof with {measured}."
             ),
@@ -177,12 +173,9 @@ impl Report {
 }
 
 /// As in "+40 ± 12 Elo in 2,000 games at depth 4".
-pub(super) fn measured(proof: &Proof, terms: Terms) -> String {
+pub(super) fn measured(proof: &Proof, vocabulary: Vocabulary) -> String {
     let limit = proof.limit.as_ref().map(|limit| format!(" at {limit}"));
-    format!(
-        "{} in {}{}",
-        terms.lead(proof.tally.lead()),
-        terms.count(2 * proof.tally.rounds()),
-        limit.unwrap_or_default()
-    )
+    let lead = vocabulary.lead(proof.tally.lead());
+    let count = vocabulary.count(2 * proof.tally.rounds());
+    format!("{lead} in {count}{}", limit.unwrap_or_default())
 }

@@ -1,33 +1,41 @@
 //! Numbers and names as people read them.
 
-use crate::config::{Plan, Span};
+use crate::config::Span;
+use crate::plan::{BlackBox, Exact, Task};
 use crate::stats::Estimate;
 
-/// The words that differ between a run that plays chess and one that does not.
+/// The words that differ between the kinds of run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Terms {
-    pub is_chess: bool,
+pub(crate) struct Vocabulary {
     /// What the budget counts, in the plural.
     pub unit: &'static str,
     /// What is tuned, in the singular.
     pub weight: &'static str,
+    /// What a function's value is called.
+    pub score: &'static str,
+    /// Whether gains are in Elo, or in a function's own unit.
+    pub is_in_elo: bool,
 }
 
-impl Terms {
+impl Vocabulary {
     pub const CHESS: Self = Self {
-        is_chess: true,
         unit: "games",
         weight: "weight",
+        score: "score",
+        is_in_elo: true,
     };
 
-    pub fn of(plan: &Plan) -> Self {
-        match plan.config.is_of_function() {
-            false => Self::CHESS,
-            true => Self {
-                is_chess: false,
-                unit: plan.unit(),
-                weight: "parameter",
-            },
+    pub fn of(task: &Task) -> Self {
+        let of_function = |score| Self {
+            unit: task.unit(),
+            weight: "parameter",
+            score,
+            is_in_elo: false,
+        };
+        match task {
+            Task::Games(_) => Self::CHESS,
+            Task::Noisy(_) | Task::Exact(Exact::Score(_)) => of_function("score"),
+            Task::Exact(Exact::Fit(_)) => of_function("residual sum of squares"),
         }
     }
 
@@ -38,7 +46,7 @@ impl Terms {
 
     /// As in "+12 Elo".
     pub fn gain(self, gain: f64) -> String {
-        if self.is_chess {
+        if self.is_in_elo {
             format!("{} Elo", signed(gain, usize::from(gain.abs() < 9.95)))
         } else {
             with_sign(gain)
@@ -48,7 +56,7 @@ impl Terms {
     /// As in "+12 ± 5 Elo".
     pub fn lead(self, lead: Estimate) -> String {
         let decimals = decimals_for(lead.error);
-        match self.is_chess {
+        match self.is_in_elo {
             true => format!(
                 "{} ± {:.decimals$} Elo",
                 signed(lead.value, decimals),
@@ -60,12 +68,19 @@ impl Terms {
 
     /// As in "+7 to +17".
     pub fn interval(self, lead: Estimate) -> String {
-        let [low, high] = [-lead.error, lead.error].map(|side| match self.is_chess {
+        let [low, high] = [-lead.error, lead.error].map(|side| match self.is_in_elo {
             true => signed(lead.value + side, decimals_for(lead.error)),
             false => with_sign(lead.value + side),
         });
         format!("{low} to {high}")
     }
+}
+
+/// As in "the lowest noisy score".
+pub(crate) fn goal(function: &BlackBox, task: &Task) -> String {
+    let direction = ["highest", "lowest"][usize::from(function.minimize)];
+    let kind = if task.is_exact() { "exact" } else { "noisy" };
+    format!("the {direction} {kind} score")
 }
 
 fn decimals_for(elo_error: f64) -> usize {
@@ -83,11 +98,8 @@ pub(crate) fn signed(value: f64, decimals: usize) -> String {
 
 /// A number of any size, with its sign.
 pub(crate) fn with_sign(value: f64) -> String {
-    format!(
-        "{}{}",
-        if value > 0.0 { "+" } else { "" },
-        rounded(value, 4)
-    )
+    let sign = if value > 0.0 { "+" } else { "" };
+    format!("{sign}{}", rounded(value, 4))
 }
 
 /// A parameter's value.
@@ -114,11 +126,8 @@ pub(crate) fn grouped(count: u64) -> String {
 
 /// As in "1 kick" and "2 kicks".
 pub(crate) fn counted(count: u64, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        grouped(count),
-        if count == 1 { "" } else { "s" }
-    )
+    let plural = if count == 1 { "" } else { "s" };
+    format!("{} {noun}{plural}", grouped(count))
 }
 
 /// As in "3.2/s".

@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::checkpoint::Fingerprints;
-use crate::config::Plan;
+use crate::config::Config;
 use crate::error::{Error, Result};
+use crate::plan::Plan;
+use crate::store::Fingerprints;
 
 /// The files of the run's engine or command, which may be rebuilt while the run is going.
 pub(super) struct Code {
@@ -24,7 +25,7 @@ struct Watched {
 
 impl Code {
     pub fn of(plan: &Plan) -> Result<Self> {
-        let (command, template) = match (&plan.config.engine, &plan.config.command) {
+        let (command, template) = match (&plan.config().engine, &plan.config().command) {
             (Some(engine), _) => (Some(engine.command_line()?), engine.template.as_deref()),
             (_, Some(command)) => (Some(command.command_line()?), None),
             _ => (None, None),
@@ -63,8 +64,8 @@ impl Code {
 }
 
 /// Refuses a working folder that is gone, or with `accepts_changes` takes the current one for it.
-pub(super) fn check_folder(plan: &mut Plan, accepts_changes: bool) -> Result<()> {
-    let folders = plan.config.working_folders().flatten();
+pub(super) fn check_folder(config: &mut Config, accepts_changes: bool) -> Result<()> {
+    let folders = config.working_folders().flatten();
     for folder in folders.filter(|folder| !folder.is_dir()) {
         if !accepts_changes {
             return Err(changed(&format!("the working folder {}", folder.display()))
@@ -87,20 +88,22 @@ fn checksum(file: &Path) -> Option<u32> {
 }
 
 pub(super) fn check_unchanged(plan: &Plan, then: Fingerprints, now: Fingerprints) -> Result<()> {
-    Err(changed(&match (&plan.config.play.book, &plan.config.fit) {
-        (Some(book), _) if then.book.is_some() && then.book != now.book => {
-            format!("the book {}", book.display())
-        }
-        (_, Some(fit)) if then.function != now.function => {
-            format!("the table {}", fit.data.display())
-        }
-        _ if (then.engine, then.function) != (now.engine, now.function) => program(plan),
-        _ => return Ok(()),
-    }))
+    Err(changed(
+        &match (&plan.config().play.book, &plan.config().fit) {
+            (Some(book), _) if then.book.is_some() && then.book != now.book => {
+                format!("the book {}", book.display())
+            }
+            (_, Some(fit)) if then.function != now.function => {
+                format!("the table {}", fit.data.display())
+            }
+            _ if (then.engine, then.function) != (now.engine, now.function) => program(plan),
+            _ => return Ok(()),
+        },
+    ))
 }
 
 fn program(plan: &Plan) -> String {
-    match &plan.config.engine {
+    match &plan.config().engine {
         Some(engine) if engine.template.is_some() => {
             format!("the engine `{}` or its template", engine.command)
         }

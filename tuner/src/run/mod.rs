@@ -1,40 +1,206 @@
-//! A run: the driver that spends a budget, and the folder that outlives the process.
+//! Joins the method to its folder: start, resume, prove. Also matches that stand alone.
 
-mod champion;
-mod checkpoint;
-mod contents;
-mod driver;
-mod exact;
-mod files;
-mod findings;
-mod fitted;
-mod folder;
-mod function;
-#[cfg(test)]
-mod fuzz;
 mod inputs;
-pub(crate) mod journal;
-mod ledger;
-mod positions;
-mod proof;
+mod matches;
 mod prove;
-mod saved;
-mod saving;
-mod schedule;
-mod session;
-#[cfg(test)]
-mod simulated_tests;
-mod venue;
+mod resources;
 
-pub(crate) use contents::{CANDIDATE_FILE, PAGE_FILE, check_is_not_of_run};
-pub(crate) use files::write_atomically;
-pub(crate) use findings::Findings;
-pub(crate) use folder::{Folder, shell_word};
-pub(crate) use ledger::{Crosstable, DuelKind, Ledger, Proof, Spent, Verdict};
-#[cfg(test)]
-pub(crate) use positions::StoredPositions;
-pub(crate) use proof::first_verdict;
-pub(crate) use prove::Prover;
-pub(crate) use saved::SavedRun;
-pub(crate) use session::{Session, Standing, Watcher};
-pub(crate) use venue::Venue;
+use std::path::Path;
+use std::time::Instant;
+
+use crate::config::Config;
+use crate::error::Result;
+use crate::method::{Driver, Entry, RunState};
+use crate::objective::Counters;
+use crate::plan::{self, Plan};
+use crate::process::Stopwatch;
+use crate::stats::Tally;
+use crate::store::{self, Folder, RunWriter, SavedRun};
+use inputs::{Code, check_folder, check_unchanged};
+pub(crate) use matches::{MatchFlags, MatchResult, Standalone};
+pub(crate) use resources::Resources;
+
+/// Where a run stands, for a display.
+#[derive(Clone, Copy)]
+pub(crate) struct RunView<'a> {
+    pub plan: &'a Plan,
+    pub state: &'a RunState,
+    pub counters: &'a Counters,
+    pub mutation_size: f64,
+}
+
+impl<'a> RunView<'a> {
+    fn of(plan: &'a Plan, driver: &'a Driver) -> Self {
+        Self {
+            plan,
+            state: &driver.state,
+            counters: driver.objective.counters(),
+            mutation_size: driver.strategy.mutation_size(),
+        }
+    }
+}
+
+/// Observes a run or a match from outside. `()` is nobody, and a list keeps the warnings.
+pub(crate) trait Observer {
+    fn stepped(&mut self, _view: RunView<'_>, _entries: &[Entry]) {}
+    /// A match, or a proof outside the budget, has come this far.
+    fn scored(&mut self, _tally: &Tally) {}
+    fn warn(&mut self, _warning: &str) {}
+    fn saved(&mut self, _folder: &Path) {}
+}
+
+impl Observer for () {}
+
+impl Observer for Vec<String> {
+    fn warn(&mut self, warning: &str) {
+        self.push(warning.to_owned());
+    }
+}
+
+/// A run that this process works on.
+pub(crate) struct Run {
+    pub plan: Plan,
+    driver: Driver,
+    writer: RunWriter,
+    code: Code,
+}
+
+impl Run {
+    /// Begins the run that `config` describes.
+    pub fn start(
+        config: Config,
+        resources: &Resources,
+        observer: &mut dyn Observer,
+    ) -> Result<Self> {
+        let (out, start_name) = (config.out.clone(), config.start_name());
+        out.as_deref().map(Folder::check_vacant).transpose()?;
+        let doubt = config.start.as_deref().and_then(store::doubt_about);
+        doubt.inspect(|doubt| observer.warn(doubt));
+        let (plan, warnings) = plan::resolve(config)?;
+        warnings.iter().for_each(|warning| observer.warn(warning));
+        Self::create(plan, start_name, out.as_deref(), resources, observer)
+    }
+
+    /// Begins a run in `out`, or in a new folder. Nothing is created unless the plan can be played.
+    pub fn create(
+        plan: Plan,
+        start_name: String,
+        out: Option<&Path>,
+        resources: &Resources,
+        observer: &mut dyn Observer,
+    ) -> Result<Self> {
+        let (driver, fingerprints, code) = resources.assemble(&plan, observer)?;
+        driver.check_room(plan.task.unit())?;
+        let writer = RunWriter::new(Folder::create(out)?, fingerprints, start_name);
+        let mut run = Self {
+            plan,
+            driver,
+            writer,
+            code,
+        };
+        run.save().map(|()| run)
+    }
+
+    /// Takes up `saved` in `folder`, which is its own or a new one to branch into.
+    pub fn resume(
+        (mut saved, folder): (SavedRun, Folder),
+        resources: &Resources,
+        accepts_changes: bool,
+        observer: &mut dyn Observer,
+    ) -> Result<Self> {
+        let (plan, then) = (&mut saved.plan, saved.checkpoint.fingerprints);
+        plan.edit(|config| check_folder(config, accepts_changes))?;
+        if accepts_changes && Code::of(plan)?.fingerprint != then.engine {
+            saved.warnings.extend(plan.edit(plan::recheck_engine)?);
+        }
+        let (mut driver, fingerprints, mut code) = resources.assemble(plan, observer)?;
+        if accepts_changes {
+            code.stop_watching_script();
+        } else {
+            check_unchanged(plan, then, fingerprints)?;
+        }
+        let (writer, positions) = RunWriter::resume(&mut saved, folder, fingerprints)?;
+        driver.restore(saved.checkpoint.snapshot)?;
+        if let Some(fitter) = &mut driver.fitter {
+            fitter.positions = positions;
+        }
+        saved.warnings.iter().for_each(|one| observer.warn(one));
+        Ok(Self {
+            plan: saved.plan,
+            driver,
+            writer,
+            code,
+        })
+    }
+
+    /// Gives the run a new total, if `change` changes it, and saves it.
+    pub fn set_budget(&mut self, change: impl FnOnce(&mut Config) -> Result<()>) -> Result<()> {
+        let before = self.plan.budget();
+        self.plan.edit(change)?;
+        if self.plan.budget() != before {
+            (self.driver).set_budget(self.plan.budget(), self.plan.task.unit())?;
+        }
+        self.save()
+    }
+
+    pub fn view(&self) -> RunView<'_> {
+        RunView::of(&self.plan, &self.driver)
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.writer.folder.path()
+    }
+
+    /// Works to the end. However it ends, the last whole step is saved.
+    pub fn work(&mut self, observer: &mut dyn Observer) -> Result<()> {
+        let Self {
+            plan,
+            driver,
+            writer,
+            code,
+        } = self;
+        let interval = plan.config().checkpoint_seconds.unwrap_or_default();
+        let (mut whole, mut since_whole) = (driver.snapshot(), Stopwatch::start());
+        let (mut last_save, mut has_faults) = (Instant::now(), false);
+        let outcome = driver.run(|driver, events| {
+            // A step counts only if the engine or command was the same throughout.
+            code.check()?;
+            let before = std::mem::replace(&mut whole, driver.snapshot());
+            since_whole.lap();
+            let entries = driver.state.entries(events);
+            (entries.iter()).try_for_each(|entry| writer.add(entry.clone()))?;
+            if before.counters.extended_openings == 0 && whole.counters.extended_openings > 0 {
+                observer
+                    .warn("the book has run out; its lines are extended with seeded random moves");
+            }
+            let faults = driver.objective.take_faults();
+            writer.folder.log_faults(whole.state.generations, &faults)?;
+            if let Some(headline) = faults.first().and_then(|fault| fault.lines().next())
+                && !std::mem::replace(&mut has_faults, true)
+            {
+                let log = writer.folder.fault_log();
+                observer.warn(&format!(
+                    "{headline}; this and later faults are in {}",
+                    log.display()
+                ));
+            }
+            observer.stepped(RunView::of(plan, driver), &entries);
+            if last_save.elapsed().as_secs_f64() >= interval && !driver.is_done() {
+                writer.save(plan, whole.clone(), driver.positions())?;
+                observer.saved(writer.folder.path());
+                last_save = Instant::now();
+            }
+            Ok(())
+        });
+        if outcome.is_err() && driver.uses_budget() {
+            whole.state.add_time(0, since_whole.seconds());
+        }
+        writer.save(plan, whole, driver.positions())?;
+        code.check().and(outcome)
+    }
+
+    fn save(&mut self) -> Result<()> {
+        let (snapshot, positions) = (self.driver.snapshot(), self.driver.positions());
+        self.writer.save(&self.plan, snapshot, positions)
+    }
+}

@@ -2,13 +2,19 @@
 
 mod pentanomial;
 mod sprt;
+mod tally;
 #[cfg(test)]
 mod tests;
+mod verdict;
 
 use std::f64::consts::{LN_10, SQRT_2};
 
+use statrs::distribution::{ContinuousCDF, Normal};
+
 pub(crate) use pentanomial::{Estimate, Pentanomial};
 pub(crate) use sprt::{Sprt, SprtModel};
+pub(crate) use tally::{Differences, Tally};
+pub(crate) use verdict::{Length, Verdict, risk};
 
 /// Normalized Elo for a lead of one standard deviation of the pair score.
 const NORMALIZED_ELO_PER_DEVIATION: f64 = 800.0 / LN_10 / SQRT_2;
@@ -26,26 +32,10 @@ pub(crate) fn expected_score(elo: f64) -> f64 {
 
 /// The chance that a standard normal variable is below `z`.
 pub(crate) fn normal_cdf(z: f64) -> f64 {
-    0.5 * libm::erfc(-z / SQRT_2)
+    Normal::standard().cdf(z)
 }
 
 /// The value that a standard normal variable is below with chance `p`.
 pub(crate) fn normal_quantile(p: f64) -> f64 {
-    root_of_falling(-40.0, 40.0, |z| p - normal_cdf(z))
-}
-
-/// Where a falling function crosses zero. It is never evaluated at the ends, which may be poles.
-fn root_of_falling(mut low: f64, mut high: f64, function: impl Fn(f64) -> f64) -> f64 {
-    for _ in 0..100 {
-        let middle = low.midpoint(high);
-        if middle <= low || middle >= high {
-            break;
-        }
-        if function(middle) > 0.0 {
-            low = middle;
-        } else {
-            high = middle;
-        }
-    }
-    low.midpoint(high)
+    Normal::standard().inverse_cdf(p)
 }

@@ -27,6 +27,11 @@ impl Pentanomial {
         self.0[usize::from(half_points)] += 1;
     }
 
+    /// Adds more pairs of the same match.
+    pub fn absorb(&mut self, more: Self) {
+        self.0 = std::array::from_fn(|i| self.0[i] + more.0[i]);
+    }
+
     pub fn pairs(&self) -> u64 {
         self.0.iter().sum()
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::pentanomial::PAIR_SCORES;
-use super::{NORMALIZED_ELO_PER_DEVIATION, Pentanomial, expected_score, root_of_falling};
+use super::{NORMALIZED_ELO_PER_DEVIATION, Pentanomial, expected_score};
 
 /// Stands in for a count of zero, whose logarithm would be infinite.
 const EMPTY_COUNT: f64 = 1e-3;
@@ -115,4 +115,20 @@ fn likeliest_with_zero_mean(seen: &Shares, values: [f64; 5]) -> Option<Shares> {
     let shares: Shares = std::array::from_fn(|i| share(i, multiplier));
     let is_sound = shares.iter().all(|share| share.is_finite() && *share > 0.0);
     is_sound.then_some(shares)
+}
+
+/// Where a falling function crosses zero. It is never evaluated at the ends, which may be poles.
+fn root_of_falling(mut low: f64, mut high: f64, function: impl Fn(f64) -> f64) -> f64 {
+    for _ in 0..100 {
+        let middle = low.midpoint(high);
+        if middle <= low || middle >= high {
+            break;
+        }
+        if function(middle) > 0.0 {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    low.midpoint(high)
 }

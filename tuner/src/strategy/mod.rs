@@ -40,6 +40,12 @@ pub(crate) enum Kind {
     OneAtATime,
 }
 
+impl std::fmt::Display for Kind {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(out)
+    }
+}
+
 /// The candidates of one generation, and who meets whom.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Generation {
@@ -114,7 +120,7 @@ pub(crate) trait Strategy {
 
 /// A strategy that stands at the start of `space`.
 pub(crate) fn build(kind: Kind, space: &Space, settings: &Settings) -> Result<Box<dyn Strategy>> {
-    settings.validate()?;
+    settings.validate(|_, cause| Error::input(cause))?;
     let pairs = pairs_per_generation(kind, settings);
     if kind != Kind::Adaptive && pairs > MOST_PAIRS {
         let cause = format!("a generation would have {pairs} pairs, and the limit is {MOST_PAIRS}");

@@ -13,11 +13,9 @@ const MOST_ROUNDS: usize = 1000;
 pub(crate) struct Settings {
     /// Children in a generation: 24 for `classic` and `heir`, and 16 for `spsa`. `heir` has 8
     /// where values are measured. Twins come in twos, so an odd number is rounded up for them.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub children: Option<usize>,
     /// Pairs that two players play when they meet: 1 for `classic` and `spsa`, 8 for
     /// `one-at-a-time`, and 3 for the twins of `heir`.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub rounds: Option<usize>,
     /// Whether a kick starts a new cycle when the parent has stopped improving.
     pub kicks: bool,
@@ -50,8 +48,8 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Refuses a setting outside its limits, by name.
-    pub fn validate(&self) -> Result<()> {
+    /// Refuses a setting outside its limits. `place` makes the error from its key and the cause.
+    pub fn validate(&self, place: impl Fn(&str, String) -> Error) -> Result<()> {
         let count = |value: Option<usize>| value.map(|count| count as f64);
         let limits = [
             ("children", count(self.children), 1.0, MOST_CHILDREN as f64),
@@ -63,9 +61,8 @@ impl Settings {
         ];
         for (name, value, least, most) in limits {
             if let Some(value) = value.filter(|value| !(least..=most).contains(value)) {
-                return Err(Error::input(format!(
-                    "method.{name} must be from {least} to {most}, not {value}"
-                )));
+                let cause = format!("method.{name} must be from {least} to {most}, not {value}");
+                return Err(place(name, cause));
             }
         }
         Ok(())

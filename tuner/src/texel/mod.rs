@@ -6,7 +6,7 @@
 mod collect;
 mod data;
 mod descent;
-mod labels;
+
 mod prior;
 #[cfg(test)]
 mod tests;
@@ -17,7 +17,6 @@ use data::Data;
 use prior::Prior;
 
 pub(crate) use collect::Collection;
-pub(crate) use labels::smoothed_labels;
 
 /// Keeps the prior in force when a handful of labels happen to be predicted exactly.
 const LEAST_NOISE: f64 = 0.005;

@@ -120,9 +120,3 @@ fn a_position_with_a_winning_capture_or_a_check_is_not_quiet() {
         assert_eq!(is_quiet(&Position::from_fen(fen).unwrap()), quiet, "{fen}");
     }
 }
-
-#[test]
-fn labels_lean_toward_the_result_as_the_end_nears() {
-    let labels = smoothed_labels(&[0; 100], 1.0);
-    assert!(labels.is_sorted() && (labels[0] - 0.5).abs() < 0.001 && labels[99] > 0.9);
-}

@@ -33,14 +33,14 @@ pub(super) fn section(report: &Report) -> Option<Section> {
         }
     }
     // Weights that were held fixed complete the tables that were tuned in part.
-    for (name, value) in &report.saved.plan.config.fixed {
+    for (name, value) in &report.saved.plan.config().fixed {
         if let Some((key, rank, file)) = place(name)
             && let Some(table) = tables.get_mut(&key)
         {
             table[rank][file] = Some([value.0; 2]);
         }
     }
-    if tables.is_empty() || !report.terms.is_chess {
+    if tables.is_empty() || report.task().games().is_none() {
         return None;
     }
     let began_flat = tables

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::Section;
 use super::chart::{Axis, Chart, Series};
+use crate::plan::{Exact, Task};
 use crate::regression::Plot;
 use crate::report::{Report, words};
 
@@ -12,10 +13,10 @@ const MODEL: Series = ("curve", "Model");
 const RESIDUAL: Series = (DATA.0, "");
 
 pub(super) fn section(report: &Report) -> Option<Section> {
-    let (fit, settings) = (
-        report.saved.scoreboard().fit.as_ref()?,
-        report.saved.plan.config.fit.as_ref()?,
-    );
+    let fit = report.saved.counters().fit.as_ref()?;
+    let Task::Exact(Exact::Fit(settings)) = report.task() else {
+        return None;
+    };
     let rows = fit.degrees_of_freedom + fit.standard_errors.len();
     let body = html! {
         p { code { (settings.model) } }

@@ -3,50 +3,50 @@
 use maud::{Markup, html};
 
 use super::{Section, capitalized};
-use crate::objective::Scoreboard;
+use crate::method::Crosstable;
+use crate::objective::Counters;
 use crate::report::{Report, words};
-use crate::run::Crosstable;
 
 pub(super) fn section(report: &Report) -> Option<Section> {
-    let (scoreboard, table) = (report.saved.scoreboard(), &report.ledger().crosstable);
-    if scoreboard.endings.is_empty() {
+    let (counters, table) = (report.saved.counters(), &report.state().crosstable);
+    if counters.endings.is_empty() {
         return None;
     }
     let body = html! {
         div .columns {
-            div { (endings(scoreboard)) @if !scoreboard.workers.is_empty() { (workers(scoreboard)) } }
+            div { (endings(counters)) @if !counters.workers.is_empty() { (workers(counters)) } }
             @if !table.points.is_empty() { div .wide { (crosstable(table)) } }
         }
     };
     Some(Section::new("games", "Games", body))
 }
 
-fn endings(scoreboard: &Scoreboard) -> Markup {
-    let games: u64 = scoreboard.endings.values().sum();
+fn endings(counters: &Counters) -> Markup {
+    let games: u64 = counters.endings.values().sum();
     let percent = |count: u64| 100.0 * count as f64 / games.max(1) as f64;
-    let mut endings: Vec<_> = scoreboard.endings.iter().collect();
+    let mut endings: Vec<_> = counters.endings.iter().collect();
     endings.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
     html! {
         h3 { "How games ended" }
         table .endings {
             @for (name, &count) in endings {
                 @let share = format!("{:.1}%", percent(count));
-                tr .fault[scoreboard.faults.contains_key(name)] {
+                tr .fault[counters.faults.contains_key(name)] {
                     th { (capitalized(&name.replace('-', " "))) }
                     td { (words::grouped(count)) }
                     td .steps style={ "--share:" (share) } { (share) }
                 }
             }
         }
-        p .note { (format!("{:.0}%", percent(scoreboard.draws))) " of " (words::counted(games, "game")) " were drawn." }
+        p .note { (format!("{:.0}%", percent(counters.draws))) " of " (words::counted(games, "game")) " were drawn." }
     }
 }
 
-fn workers(scoreboard: &Scoreboard) -> Markup {
+fn workers(counters: &Counters) -> Markup {
     html! {
         h3 { "Workers" }
         table .workers {
-            @for worker in &scoreboard.workers {
+            @for worker in &counters.workers {
                 tr {
                     th { (worker.name) }
                     td { (words::counted(worker.games, "game")) }

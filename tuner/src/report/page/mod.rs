@@ -2,20 +2,20 @@
 
 mod boards;
 mod chart;
-mod course;
 mod fit;
 mod games;
 mod settings;
 mod summary;
+mod timeline;
 mod weights;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::Report;
 use crate::error::Result;
-use crate::run::write_atomically;
+use crate::store::{SavedRun, write_atomically};
 
 const STYLE: &str = include_str!("style.css");
 const SCRIPT: &str = include_str!("script.js");
@@ -41,7 +41,7 @@ impl Section {
 
 const SECTIONS: [fn(&Report) -> Option<Section>; 7] = [
     fit::section,
-    course::section,
+    timeline::section,
     weights::section,
     boards::section,
     summary::what_next,
@@ -51,7 +51,7 @@ const SECTIONS: [fn(&Report) -> Option<Section>; 7] = [
 
 /// Writes the page into the run's folder, and returns its path.
 pub(crate) fn write(report: &Report) -> Result<PathBuf> {
-    let path = report.saved.path.join(crate::run::PAGE_FILE);
+    let path = report.saved.path.join(crate::store::PAGE_FILE);
     write_atomically(&path, render(report).as_bytes())?;
     Ok(path)
 }
@@ -64,7 +64,7 @@ pub(super) fn render(report: &Report) -> String {
     let path = &report.saved.path;
     let whole = path.canonicalize().unwrap_or_else(|_| path.clone());
     let name = whole.file_name().unwrap_or_default().to_string_lossy();
-    let state = report.state().name();
+    let state = report.status().name();
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -103,4 +103,9 @@ fn capitalized(text: &str) -> String {
         .flat_map(char::to_uppercase)
         .chain(letters)
         .collect()
+}
+
+/// Writes the page of the run in `folder`.
+pub(crate) fn refresh(folder: &Path) -> Result<()> {
+    write(&Report::new(SavedRun::open(folder)?)?).map(drop)
 }

@@ -4,6 +4,7 @@ use maud::html;
 
 use super::Section;
 use crate::config::Budget;
+use crate::plan::{Exact, Task};
 use crate::report::next::path_word;
 use crate::report::progress::Fact;
 use crate::report::{Report, words};
@@ -11,12 +12,12 @@ use crate::report::{Report, words};
 pub(super) fn section(report: &Report) -> Option<Section> {
     let saved = &report.saved;
     let is_timed =
-        matches!(saved.plan.budget(), Budget::Time(_)) || saved.plan.config.play.tc.is_some();
+        matches!(saved.plan.budget(), Budget::Time(_)) || saved.plan.config().play.tc.is_some();
     let body = html! {
         dl .settings { @for (label, text) in settings(report) { dt { (label) } dd { (text) } } }
         p .purpose {
             "Repeat the run"
-            @if report.ledger().leg.start.count > 0 {
+            @if report.state().period.start.count > 0 {
                 " (its budget was changed on the way, so the result will differ)"
             } @else if is_timed {
                 " (it depends on a clock, so the result will differ)"
@@ -31,74 +32,40 @@ pub(super) fn section(report: &Report) -> Option<Section> {
 }
 
 fn settings(report: &Report) -> Vec<Fact> {
-    let (plan, terms) = (&report.saved.plan, report.terms);
-    let config = &plan.config;
-    let mut facts = Vec::new();
-    if terms.is_chess {
-        let engine = config.engine.as_ref();
-        facts.push((
-            "Engine",
-            engine
-                .map_or("embedded", |engine| &engine.command)
-                .to_owned(),
-        ));
-        let options = engine.iter().flat_map(|engine| &engine.options);
-        let options: Vec<_> = options
-            .map(|(name, value)| format!("{name}={value}"))
-            .collect();
-        facts.extend((!options.is_empty()).then(|| ("Options", options.join(", "))));
-        facts.extend(plan.rules().map(|rules| ("Limit", rules.limit.to_string())));
-        let book = config.play.book.as_ref();
-        facts.push((
-            "Book",
-            book.map_or("built in".to_owned(), |book| book.display().to_string()),
-        ));
+    let (plan, vocabulary) = (&report.saved.plan, report.vocabulary);
+    let (mut facts, mut strategy) = (Vec::new(), plan.strategy_kind().to_string());
+    match &plan.task {
+        Task::Games(games) => {
+            let engine = games.engine.as_ref().map(|engine| engine.command.clone());
+            facts.push(("Engine", engine.unwrap_or("embedded".to_owned())));
+            let options = games.engine.iter().flat_map(|engine| &engine.options);
+            let options: Vec<_> = options
+                .map(|(name, value)| format!("{name}={value}"))
+                .collect();
+            facts.extend((!options.is_empty()).then(|| ("Options", options.join(", "))));
+            facts.push(("Limit", games.rules.limit.to_string()));
+            let book = games.book.as_ref().map(|book| book.display().to_string());
+            facts.push(("Book", book.unwrap_or("built in".to_owned())));
+            strategy.extend(games.fitted_child.then_some(", with a fitted child"));
+        }
+        Task::Noisy(function) | Task::Exact(Exact::Score(function)) => {
+            facts.extend((function.command.iter()).map(|command| ("Command", command.run.clone())));
+            facts.push(("Goal", words::goal(function, &plan.task)));
+        }
+        Task::Exact(Exact::Fit(fit)) => {
+            facts.push(("Model", fit.model.clone()));
+            facts.push(("Data", fit.data.display().to_string()));
+        }
     }
-    facts.extend(
-        config
-            .command
-            .as_ref()
-            .map(|command| ("Command", command.run.clone())),
-    );
-    if let Some(fit) = &config.fit {
-        facts.extend([
-            ("Model", fit.model.clone()),
-            ("Data", fit.data.display().to_string()),
-        ]);
-    } else if !terms.is_chess {
-        let direction = if config.minimize == Some(true) {
-            "lowest"
-        } else {
-            "highest"
-        };
-        facts.push((
-            "Goal",
-            format!(
-                "the {direction} {} score",
-                if plan.is_exact() { "exact" } else { "noisy" }
-            ),
-        ));
-    }
-    let strategy = serde_json::json!(plan.strategy());
-    let fitted = if config.fitted_child == Some(true) {
-        ", with a fitted child"
-    } else {
-        ""
-    };
     let budget = match plan.budget() {
-        Budget::Count(count) => terms.count(count),
+        Budget::Count(count) => vocabulary.count(count),
         Budget::Time(span) => span.into(),
     };
+    let tuned = words::counted(plan.space.len() as u64, vocabulary.weight);
     facts.extend([
         ("Start", report.saved.checkpoint.start_name.clone()),
-        (
-            "Tuned",
-            words::counted(plan.space.len() as u64, terms.weight),
-        ),
-        (
-            "Strategy",
-            format!("{}{fitted}", strategy.as_str().unwrap_or_default()),
-        ),
+        ("Tuned", tuned),
+        ("Strategy", strategy),
         ("Budget", budget),
         ("Seed", plan.seed().to_string()),
     ]);

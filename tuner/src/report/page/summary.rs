@@ -3,39 +3,30 @@
 use maud::{Markup, html};
 
 use super::{Section, capitalized};
+use crate::plan::{Exact, Task};
 use crate::report::function::best_score;
-use crate::report::progress::{self, Gauge};
+use crate::report::progress::{self, BudgetUse};
 use crate::report::{Report, words};
 use crate::stats::Estimate;
 
 pub(super) fn verdict(report: &Report) -> Markup {
     let proof = report.proof().filter(|proof| proof.tally.rounds() > 0);
     let lead = proof.map(|proof| proof.tally.lead());
-    let gauge = Gauge::of(report.standing());
-    let is_finished = report.ledger().finished;
-    let headline = match lead {
-        Some(lead) => report.terms.lead(lead),
-        None if is_finished && report.is_exact() => {
-            let score = best_score(report.standing())
-                .map(words::number)
-                .unwrap_or_default();
-            format!(
-                "{} {score}",
-                if report.saved.plan.config.fit.is_some() {
-                    "RSS"
-                } else {
-                    "Score"
-                }
-            )
-        }
-        None if is_finished => "No gain shown".to_owned(),
-        None => gauge.outlook().unwrap_or_default(),
+    let used = BudgetUse::of(report.view());
+    let is_finished = report.state().finished;
+    let score = best_score(report.view()).unwrap_or_default();
+    let headline = match (lead, report.task()) {
+        (Some(lead), _) => report.vocabulary.lead(lead),
+        _ if !is_finished => used.outlook().unwrap_or_default(),
+        (_, Task::Exact(Exact::Fit(_))) => format!("RSS {score}"),
+        (_, Task::Exact(Exact::Score(_))) => format!("Score {score}"),
+        (_, Task::Games(_) | Task::Noisy(_)) => "No gain shown".to_owned(),
     };
     html! {
         section #verdict {
             div .answer {
                 div {
-                    h1 { span .state { (report.state().name()) } " " (headline) }
+                    h1 { span .state { (report.status().name()) } " " (headline) }
                     p .sentence { (report.verdict()) }
                     p .note { (report.qualifications().join(" ")) }
                 }
@@ -43,7 +34,7 @@ pub(super) fn verdict(report: &Report) -> Markup {
                     (interval(report, lead))
                 } @else if !is_finished {
                     figure {
-                        progress value=(format!("{:.3}", gauge.fraction().unwrap_or(0.0))) aria-label="The budget spent" {}
+                        progress value=(format!("{:.3}", used.fraction().unwrap_or(0.0))) aria-label="The budget spent" {}
                         figcaption #age { "As of the last checkpoint" }
                     }
                 }
@@ -57,23 +48,23 @@ pub(super) fn verdict(report: &Report) -> Markup {
 }
 
 fn figures(report: &Report) -> Vec<progress::Fact> {
-    let (ledger, terms) = (report.ledger(), report.terms);
-    if !ledger.finished {
-        let mut facts = progress::facts(report.standing());
+    let (state, vocabulary) = (report.state(), report.vocabulary);
+    if !state.finished {
+        let mut facts = progress::facts(report.view());
         // The verdict tells of the champion, and workers have a table of their own.
         facts.retain(|(label, _)| !["champion", "workers"].contains(label));
-        facts.insert(0, Gauge::of(report.standing()).fact());
-        facts.insert(1, ("time", words::duration(ledger.spent.seconds)));
+        facts.insert(0, BudgetUse::of(report.view()).fact());
+        facts.insert(1, ("time", words::duration(state.spent.seconds)));
         return facts;
     }
-    let pace = ledger.spent.count as f64 / ledger.spent.seconds.max(1e-3);
-    let faults = progress::faults(report.saved.scoreboard());
+    let pace = state.spent.count as f64 / state.spent.seconds.max(1e-3);
+    let faults = progress::faults(report.saved.counters());
     vec![
-        (terms.unit, words::grouped(ledger.spent.count)),
-        ("time", words::duration(ledger.spent.seconds)),
+        (vocabulary.unit, words::grouped(state.spent.count)),
+        ("time", words::duration(state.spent.seconds)),
         ("speed", words::rate(pace)),
-        ("generations", words::grouped(ledger.generations)),
-        ("kicks", words::grouped(ledger.kicks)),
+        ("generations", words::grouped(state.generations)),
+        ("kicks", words::grouped(state.kicks)),
         ("faults", faults.unwrap_or_else(|| "none".to_owned())),
     ]
 }
@@ -92,7 +83,7 @@ fn interval(report: &Report, lead: Estimate) -> Markup {
         ..30.0 => ("start", "4%".to_owned()),
         _ => ("middle", at(lead.value)),
     };
-    let range = report.terms.interval(lead);
+    let range = report.vocabulary.interval(lead);
     html! {
         figure {
             svg .interval role="img" aria-label={ "95% interval: " (range) } {

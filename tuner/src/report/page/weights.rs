@@ -25,15 +25,9 @@ struct Layout<'a> {
 }
 
 pub(super) fn section(report: &Report) -> Option<Section> {
-    let (changes, terms) = (&report.changes, report.terms);
-    let along = Axis::spanning([
-        0.0,
-        report
-            .history
-            .parents
-            .last()
-            .map_or(0.0, |(count, _)| *count as f64),
-    ]);
+    let (changes, vocabulary) = (&report.changes, report.vocabulary);
+    let last = report.history.parents.last();
+    let along = Axis::spanning([0.0, last.map_or(0.0, |(count, _)| *count as f64)]);
     let points = (ALL_PATH_POINTS / changes.len().max(1)).clamp(8, PATH_POINTS);
     let layout = Layout {
         parents: thinned(&report.history.parents, points)
@@ -41,9 +35,9 @@ pub(super) fn section(report: &Report) -> Option<Section> {
             .collect(),
         most_steps: changes.iter().map(Change::steps).fold(1.0, f64::max),
         has_insights: changes.iter().any(|change| change.insight.is_some()),
-        has_other_parent: !report.is_exact()
+        has_other_parent: !report.task().is_exact()
             && changes.iter().any(|change| change.parent != change.result),
-        is_in_elo: terms.is_chess,
+        is_in_elo: vocabulary.is_in_elo,
     };
     let mut order: Vec<_> = changes.iter().enumerate().collect();
     order.sort_by(|(_, a), (_, b)| b.steps().total_cmp(&a.steps()));
@@ -62,13 +56,13 @@ pub(super) fn section(report: &Report) -> Option<Section> {
                 @if layout.has_other_parent { (heading("Parent")) }
                 @if layout.has_insights {
                     (heading("Best value, 95%"))
-                    (heading(if terms.is_chess { "Worth, Elo" } else { "Worth" }))
+                    (heading(if vocabulary.is_in_elo { "Worth, Elo" } else { "Worth" }))
                 }
             } }
             tbody { @for (index, change) in order { (row(&layout, index, change, is_idle(change))) } }
         } }
         p .note {
-            "The result is the " (if report.is_exact() { "best" } else { "champion's" }) " value. Steps measure the change in each " (terms.weight)
+            "The result is the " (if report.task().is_exact() { "best" } else { "champion's" }) " value. Steps measure the change in each " (vocabulary.weight)
             "'s own unit of mutation. A path shows the value over the run, with a line at its start. "
             @if layout.has_insights {
                 "The best value and the worth of the parent's move are the strategy's beliefs, not proofs."
@@ -78,22 +72,16 @@ pub(super) fn section(report: &Report) -> Option<Section> {
             }
         }
     };
-    Some(Section::new(
-        "weights",
-        format!("{}s", capitalized(terms.weight)),
-        body,
-    ))
+    let title = format!("{}s", capitalized(vocabulary.weight));
+    Some(Section::new("weights", title, body))
 }
 
 fn row(layout: &Layout<'_>, index: usize, change: &Change, is_idle: bool) -> Markup {
     let (parameter, difference) = (&change.parameter, change.difference());
     let share = 100.0 * change.steps() / layout.most_steps;
-    let bound = |value: f64| {
-        if parameter.integer {
-            words::number(value.round())
-        } else {
-            words::rounded(value, 4)
-        }
+    let bound = |value: f64| match parameter.integer {
+        true => words::number(value.round()),
+        false => words::rounded(value, 4),
     };
     html! {
         tr {
@@ -118,21 +106,14 @@ fn row(layout: &Layout<'_>, index: usize, change: &Change, is_idle: bool) -> Mar
 
 fn path(layout: &Layout<'_>, index: usize, change: &Change) -> Markup {
     let (start, step) = (change.parameter.start, change.parameter.step());
-    let values = || {
-        layout
-            .parents
-            .iter()
-            .filter_map(|(place, parent)| Some((*place, *parent.get(index)?)))
-    };
+    let parents = layout.parents.iter();
+    let values = parents.filter_map(|(place, parent)| Some((*place, *parent.get(index)?)));
     // A path that stays within a step must not look as wild as one that crosses its range.
-    let heights = Axis::spanning(
-        values()
-            .map(|(_, value)| value)
-            .chain([start - step, start + step]),
-    );
+    let heights = values.clone().map(|(_, value)| value);
+    let heights = Axis::spanning(heights.chain([start - step, start + step]));
     let top = |value: f64| (100.0 - heights.percent(value)).round();
     let mut points = format!("0,{}", top(start));
-    for (place, value) in values() {
+    for (place, value) in values {
         write!(points, " {place:.0},{}", top(value)).ok();
     }
     html! {

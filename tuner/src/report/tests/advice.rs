@@ -31,10 +31,10 @@ fn luck_in_challenges_is_not_called_climbing() {
 fn a_healthy_run_gets_no_advice() {
     let mut story = Story::new().crown([30.0, 5.0]);
     story
-        .scoreboard()
+        .counters()
         .endings
         .insert("checkmate".to_owned(), 1000);
-    story.scoreboard().draws = 500;
+    story.counters().draws = 500;
     assert!(story.0.advice().is_empty(), "{}", story.text());
 }
 
@@ -48,11 +48,11 @@ fn a_weight_that_went_to_its_bound_is_named_but_not_one_that_began_there() {
 #[test]
 fn draws_faults_and_a_spent_book_are_pointed_out() {
     let mut story = Story::new();
-    let scoreboard = json!({
-        "endings": { "repetition": 850, "checkmate": 147, "crash": 3 },
-        "faults": { "crash": 3 }, "draws": 850, "extended_openings": 1200,
-    });
-    *story.scoreboard() = serde_json::from_value(scoreboard).unwrap();
+    let counters = story.counters();
+    let endings = [("repetition", 850), ("checkmate", 147), ("crash", 3)];
+    counters.endings = endings.map(|(name, count)| (name.to_owned(), count)).into();
+    counters.faults = [("crash".to_owned(), 3)].into();
+    (counters.draws, counters.extended_openings) = (850, 1200);
     story.says(
         &["85% of the games", "Faults: 3 crash", "1,200 openings"],
         &[],
@@ -79,11 +79,11 @@ fn the_weights_that_truly_do_nothing_are_the_ones_without_effect() {
         strategy::rehearse(&mut *heir, &landscape, 20_000, seed);
 
         let mut story = Story::new();
-        let ledger = Ledger {
+        let state = RunState {
             generations: 1,
-            ..Ledger::new(space.start())
+            ..RunState::new(space.start())
         };
-        story.0.changes = changes::list(&space, &ledger, &*heir);
+        story.0.changes = changes::list(&space, &state, &*heir);
         story.says(&[&format!("Without effect: {}. ", space[5].name)], &[]);
     }
 }

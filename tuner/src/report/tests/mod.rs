@@ -8,12 +8,13 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::{History, Report, Terms, changes};
-use crate::config::{Config, Plan};
-use crate::objective::{Scoreboard, Tally};
-use crate::run::journal::{Entry, Event};
-use crate::run::{Ledger, Proof, SavedRun, Verdict};
-use crate::stats::Pentanomial;
+use super::{History, Report, Vocabulary, changes};
+use crate::config::Config;
+use crate::method::{Entry, Event, Proof, RunState, Snapshot};
+use crate::objective::{Counters, ObjectiveState};
+use crate::plan::Plan;
+use crate::stats::{Pentanomial, Tally, Verdict};
+use crate::store::{Checkpoint, SavedRun};
 use crate::strategy;
 
 /// +70 ± 20 Elo in 400 games.
@@ -31,19 +32,27 @@ parameters.b = { value = 0, min = 0, max = 100, integer = true }
 ";
 
 fn saved_run(config: &str) -> SavedRun {
-    let plan = Plan::new(Config::parse("run.toml".as_ref(), config.to_owned()).unwrap());
-    let strategy = strategy::build(plan.strategy(), &plan.space, &plan.config.method).unwrap();
-    let mut ledger = Ledger::new(plan.space.start());
-    (ledger.generations, ledger.spent.count, ledger.spent.seconds) = (30, 3000, 60.0);
-    let checkpoint = json!({
-        "config": config, "start_name": "default", "fingerprints": {}, "journal_bytes": 0,
-        "positions": crate::run::StoredPositions::default(),
-        "snapshot": { "ledger": ledger, "strategy": strategy.save(), "objective": null, "scoreboard": {} },
-    });
+    let plan = Plan::new(Config::parse("run.toml".as_ref(), config.to_owned()).unwrap()).unwrap();
+    let mut state = RunState::new(plan.space.start());
+    (state.generations, state.spent.count, state.spent.seconds) = (30, 3000, 60.0);
+    let checkpoint = Checkpoint {
+        config: config.to_owned(),
+        start_name: "default".to_owned(),
+        home: None,
+        fingerprints: Default::default(),
+        journal_bytes: 0,
+        positions: Default::default(),
+        snapshot: Snapshot {
+            state,
+            strategy: plan.strategy().unwrap().save(),
+            objective: ObjectiveState::Tournament(Default::default()),
+            counters: Counters::default(),
+        },
+    };
     SavedRun {
         path: PathBuf::from("my run"),
         plan,
-        checkpoint: serde_json::from_value(checkpoint).unwrap(),
+        checkpoint,
         warnings: Vec::new(),
     }
 }
@@ -63,10 +72,10 @@ impl Story {
     fn of(config: &str) -> Self {
         let saved = saved_run(config);
         Self(Report {
-            terms: Terms::of(&saved.plan),
+            vocabulary: Vocabulary::of(&saved.plan.task),
             changes: changes::list(
                 &saved.plan.space,
-                saved.ledger(),
+                saved.state(),
                 &*saved.strategy().unwrap(),
             ),
             saved,
@@ -78,16 +87,16 @@ impl Story {
         })
     }
 
-    fn ledger(&mut self) -> &mut Ledger {
-        &mut self.0.saved.checkpoint.snapshot.ledger
+    fn state(&mut self) -> &mut RunState {
+        &mut self.0.saved.checkpoint.snapshot.state
     }
 
-    fn scoreboard(&mut self) -> &mut Scoreboard {
-        &mut self.0.saved.checkpoint.snapshot.scoreboard
+    fn counters(&mut self) -> &mut Counters {
+        &mut self.0.saved.checkpoint.snapshot.counters
     }
 
     fn crown(mut self, values: [f64; 2]) -> Self {
-        let champion = &mut self.ledger().champion;
+        let champion = &mut self.state().champion;
         (champion.values, champion.generation) = (values.to_vec(), champion.generation + 10);
         for (change, value) in self.0.changes.iter_mut().zip(values) {
             change.result = value;
@@ -97,8 +106,8 @@ impl Story {
 
     fn challenge(mut self, count: u64, counts: [u64; 5], crowned: bool) -> Self {
         let tally = pairs(counts);
-        self.ledger().champion.standing += if crowned { tally.lead().value } else { 0.0 };
-        let standing = self.ledger().champion.standing;
+        self.state().champion.standing += if crowned { tally.lead().value } else { 0.0 };
+        let standing = self.state().champion.standing;
         let event = Event::Challenge {
             tally,
             crowned,
@@ -114,16 +123,16 @@ impl Story {
     }
 
     fn prove(mut self, counts: [u64; 5], verdict: Verdict, limit: Option<&str>) -> Self {
-        let ledger = self.ledger();
-        (ledger.attempts, ledger.finished) = (ledger.attempts + 1, true);
+        let state = self.state();
+        (state.attempts, state.finished) = (state.attempts + 1, true);
         if verdict == Verdict::Improved {
-            ledger.best = ledger.champion.values.clone();
+            state.best = state.champion.values.clone();
         }
-        ledger.proofs.push(Proof {
+        state.proofs.push(Proof {
             verdict,
             tally: pairs(counts),
-            risk: 0.025 / f64::from(ledger.attempts.pow(3)),
-            generation: ledger.champion.generation,
+            risk: 0.025 / f64::from(state.attempts.pow(3)),
+            generation: state.champion.generation,
             limit: limit.map(str::to_owned),
         });
         self
@@ -132,7 +141,7 @@ impl Story {
     /// The state, the verdict, the advice and the commands, a line each.
     fn text(&self) -> String {
         let report = &self.0;
-        let mut lines = vec![format!("{}: {}", report.state().name(), report.verdict())];
+        let mut lines = vec![format!("{}: {}", report.status().name(), report.verdict())];
         lines.extend(report.qualifications());
         lines.extend(
             report

@@ -36,14 +36,14 @@ fn five_thousand_generations_of_a_thousand_weights_take_under_five_megabytes() {
             .map(|_| rng.random_range(-9.0..9.0))
             .collect::<Vec<f64>>()
     };
-    let ledger = &mut saved.checkpoint.snapshot.ledger;
-    (ledger.champion.values, ledger.spent.count) = (values(), 500_000);
+    let state = &mut saved.checkpoint.snapshot.state;
+    (state.champion.values, state.spent.count) = (values(), 500_000);
     // More paths, challenges and kicks than a run of this length has.
     let entries = (1..=5000).flat_map(|generation: u64| {
         let is_tenth = generation.is_multiple_of(10);
         let mut events = vec![json!({ "event": "generation", "mutation_size": 2.5, "believed_gain": 1.5, "parent": is_tenth.then(&mut values) })];
         if is_tenth {
-            events.push(json!({ "event": "challenge", "tally": pairs(VAGUE), "crowned": true, "standing": generation }));
+            events.push(json!({ "event": "challenge", "tally": { "pairs": VAGUE }, "crowned": true, "standing": generation }));
             events.push(json!({ "event": "kick" }));
         }
         events.into_iter().map(move |mut event| {
@@ -92,7 +92,7 @@ fn the_csv_has_a_row_for_each_entry_and_no_formula() {
     let mut saved = saved_run(&config);
     let entries = [
         json!({ "generations": 1, "count": 100, "seconds": 0.5, "event": "generation", "mutation_size": 3, "parent": [1, 2, 3, 4, 5, -6.5] }),
-        json!({ "generations": 1, "count": 500, "seconds": 2, "event": "challenge", "tally": pairs([0, 100, 0, 100, 0]), "crowned": false, "standing": 0 }),
+        json!({ "generations": 1, "count": 500, "seconds": 2, "event": "challenge", "tally": { "pairs": [0, 100, 0, 100, 0] }, "crowned": false, "standing": 0 }),
     ];
     let _folder = give_journal(&mut saved, entries.into_iter());
     let text = String::from_utf8(csv::render(&saved).unwrap()).unwrap();

@@ -2,7 +2,7 @@ use super::*;
 use crate::game::Limit;
 use crate::report::next::limit_flag;
 use crate::report::{progress, words};
-use crate::run::Verdict::{Improved, Unproven};
+use crate::stats::Verdict::{Improved, Unproven};
 
 fn tuned() -> Story {
     Story::new().crown([30.0, 5.0])
@@ -32,7 +32,7 @@ fn an_external_engine_is_not_sent_to_the_embedded_ones_files() {
 #[test]
 fn a_vague_lead_is_unproven_and_names_the_match_that_would_settle_it() {
     let mut story = tuned().prove(VAGUE, Unproven, None);
-    let games = story.ledger().count_to_settle().unwrap();
+    let games = story.state().count_to_settle().unwrap();
     story.says(
         &[
             "unproven: ",
@@ -135,7 +135,7 @@ fn an_unfinished_run_has_only_an_estimate() {
 #[test]
 fn a_run_that_tunes_on_after_a_proof_is_running_and_keeps_what_was_proven() {
     let mut story = tuned().prove(CLEAR, Improved, None);
-    (story.ledger().finished, story.0.is_running) = (false, true);
+    (story.state().finished, story.0.is_running) = (false, true);
     story.says(
         &["running: ", "passed an earlier proof with +70"],
         &["improved", "no proof has"],
@@ -154,14 +154,16 @@ fn a_run_folder_is_never_taken_for_built_in_weights_or_a_flag() {
 #[test]
 fn the_standing_has_faults_by_kind_workers_and_the_time_left() {
     let mut story = tuned();
-    story.ledger().pace = 10.0;
-    let scoreboard = json!({
-        "faults": { "crash": 2, "time-loss": 1 },
-        "endings": { "checkmate": 900 },
-        "workers": [{ "name": "attic", "games": 900, "games_per_second": 7.5 }],
-    });
-    *story.scoreboard() = serde_json::from_value(scoreboard).unwrap();
-    let facts = progress::facts(story.0.standing());
+    story.state().pace = 10.0;
+    let counters = story.counters();
+    counters.faults = [("crash".to_owned(), 2), ("time-loss".to_owned(), 1)].into();
+    counters.endings = [("checkmate".to_owned(), 900)].into();
+    counters.workers = vec![crate::arena::WorkerRate {
+        name: "attic".to_owned(),
+        games: 900,
+        games_per_second: 7.5,
+    }];
+    let facts = progress::facts(story.0.view());
     assert!(
         facts.contains(&("faults", "2 crash, 1 time loss".to_owned())),
         "{facts:?}"
@@ -170,7 +172,7 @@ fn the_standing_has_faults_by_kind_workers_and_the_time_left() {
         facts.contains(&("workers", "attic 7.5/s".to_owned())),
         "{facts:?}"
     );
-    let outlook = progress::Gauge::of(story.0.standing()).outlook();
+    let outlook = progress::BudgetUse::of(story.0.view()).outlook();
     assert_eq!(outlook.unwrap(), "75%, 1m40s left");
     assert_words(
         &crate::report::page::render(&story.0),

@@ -105,7 +105,7 @@ fn a_setting_outside_its_limits_is_refused_by_name() {
     let refusal = |text: &str| {
         toml::from_str::<Settings>(text)
             .unwrap()
-            .validate()
+            .validate(|_, cause| crate::error::Error::input(cause))
             .unwrap_err()
             .to_string()
     };

@@ -1,0 +1,204 @@
+//! Flags, and how they go over a config.
+
+use std::marker::PhantomData;
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{ArgMatches, Args, Command, FromArgMatches};
+
+use super::{Budget, CommandConfig, Config, EngineConfig, OptionValue, Play, Span};
+use crate::error::{Error, Result};
+use crate::process::CommandLine;
+use crate::stats::{Length, Sprt, SprtModel};
+
+/// One to two minutes on two cores.
+const DEMONSTRATION_GAMES: u64 = 16_000;
+
+/// Those flags of a table that were given, kept until there is a table to put them over.
+pub(crate) struct Given<Table>(ArgMatches, PhantomData<Table>);
+
+impl<Table: Args> Given<Table> {
+    pub fn over(&self, table: &mut Table) -> Result<()> {
+        table.update_from_arg_matches(&self.0).map_err(Error::input)
+    }
+}
+
+impl Given<Play> {
+    /// `play` with these flags over it, of which a limit replaces one of any kind.
+    pub fn over_play(&self, mut play: Play) -> Result<Play> {
+        let mut given = Play::default();
+        self.over(&mut given)?;
+        self.over(&mut play)?;
+        given.limit()?.inspect(|&limit| play.set_limit(limit));
+        Ok(play)
+    }
+}
+
+impl<Table> FromArgMatches for Given<Table> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        Ok(Self(matches.clone(), PhantomData))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|given| *self = given)
+    }
+}
+
+impl<Table: Args> Args for Given<Table> {
+    fn augment_args(command: Command) -> Command {
+        Table::augment_args(command)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Table::augment_args_for_update(command)
+    }
+}
+
+#[derive(Args)]
+#[command(mut_arg("command", |command| command.conflicts_with("engine")))]
+pub(crate) struct TuneFlags {
+    /// A TOML config; flags override it
+    config: Option<PathBuf>,
+    #[command(flatten)]
+    budget: BudgetFlags,
+    #[command(flatten)]
+    top: Given<Config>,
+    #[command(flatten)]
+    engine: Given<EngineConfig>,
+    /// A UCI option for the engine; may be repeated
+    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = name_and_value)]
+    options: Vec<(String, String)>,
+    #[command(flatten)]
+    command: Given<CommandConfig>,
+    #[command(flatten)]
+    play: Given<Play>,
+}
+
+impl TuneFlags {
+    /// The config file with the flags over it, and whether that makes the demonstration.
+    pub fn into_config(self) -> Result<(Config, bool)> {
+        let file = self.config.as_deref().map(Config::read).transpose()?;
+        let mut config = file.unwrap_or_default();
+        let anchored =
+            |text: &str| CommandLine::parse(text, Path::new("")).map(|line| line.to_string());
+        self.top.over(&mut config)?;
+        if self.command.0.contains_id("command") {
+            let command = config.command.get_or_insert_default();
+            self.command.over(command)?;
+            command.run = anchored(&command.run)?;
+        } else if let Some(command) = &mut config.command {
+            self.command.over(command)?;
+        } else if self.command.0.contains_id("timeout") {
+            return Err(Error::input("--timeout is for --command"));
+        }
+        self.budget.over(&mut config)?;
+        config.play = self.play.over_play(config.play)?;
+        if self.engine.0.contains_id("engine") {
+            let engine = config.engine.get_or_insert_default();
+            self.engine.over(engine)?;
+            engine.command = anchored(&engine.command)?;
+        } else if let Some(engine) = &mut config.engine {
+            self.engine.over(engine)?;
+        }
+        for (name, value) in self.options {
+            let Some(EngineConfig { options, .. }) = &mut config.engine else {
+                return Err(Error::input("--option is for a UCI engine")
+                    .hint("give --engine, or set weights with --start"));
+            };
+            options.retain(|other, _| !other.eq_ignore_ascii_case(&name));
+            options.insert(name, OptionValue::Text(value));
+        }
+        let is_demonstration = self.config.is_none()
+            && config.engine.is_none()
+            && config.command.is_none()
+            && config.start.is_none()
+            && config.budget().is_none();
+        if is_demonstration {
+            (config.start, config.games) = (Some("material".to_owned()), Some(DEMONSTRATION_GAMES));
+        }
+        Ok((config, is_demonstration))
+    }
+}
+
+#[derive(Args)]
+#[group(multiple = false)]
+pub(crate) struct BudgetFlags {
+    /// The whole budget in games: tuning, challenges and proof
+    #[arg(long, value_name = "N")]
+    games: Option<u64>,
+    /// The whole budget in evaluations of a command or a formula
+    #[arg(long, value_name = "N")]
+    evaluations: Option<u64>,
+    /// The whole budget in running time, as in 8h or 1h30m
+    #[arg(long)]
+    time: Option<Span>,
+}
+
+impl BudgetFlags {
+    /// Sets the budget, if one was given in a unit that suits the run.
+    pub fn over(&self, config: &mut Config) -> Result<()> {
+        match (config.plays_games(), self.games, self.evaluations) {
+            (false, Some(_), _) => {
+                Err(Error::input("this run plays no games").hint("give --evaluations"))
+            }
+            (true, _, Some(_)) => {
+                Err(Error::input("--evaluations is for a command or a fit").hint("give --games"))
+            }
+            (_, games, evaluations) => {
+                let count = games.or(evaluations).map(Budget::Count);
+                let budget = count.or(self.time.map(Budget::Time));
+                budget.inspect(|&budget| config.set_budget(budget));
+                Ok(())
+            }
+        }
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct LengthFlags {
+    /// Games to play, rounded up to whole pairs
+    #[arg(long, value_name = "N", conflicts_with = "sprt", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    games: Option<u64>,
+    /// Play until a sequential test decides between two hypotheses
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<String>,
+    /// The kind of Elo that --sprt is in [default: normalized]
+    #[arg(long, requires = "sprt")]
+    sprt_model: Option<SprtModel>,
+}
+
+impl LengthFlags {
+    pub fn length(&self, usual_games: u64) -> Result<Length> {
+        let Some(text) = &self.sprt else {
+            return Ok(Length::Pairs(self.games.unwrap_or(usual_games).div_ceil(2)));
+        };
+        let elos: Result<Vec<f64>, _> = text.split(',').map(|elo| elo.trim().parse()).collect();
+        match elos.as_deref() {
+            Ok(&[elo0, elo1]) if -1000.0 <= elo0 && elo0 < elo1 && elo1 <= 1000.0 => {
+                Ok(Length::Sprt(Sprt {
+                    elo0,
+                    elo1,
+                    model: self.sprt_model.unwrap_or(SprtModel::Normalized),
+                    risk: Sprt::ERROR_RATE,
+                }))
+            }
+            _ => Err(Error::input(format!(
+                "--sprt takes two Elo values within ±1000, the lower first, as in 0,5; not \"{text}\""
+            ))),
+        }
+    }
+}
+
+/// Parses the value of `--option`.
+pub(crate) fn name_and_value(text: &str) -> Result<(String, String), String> {
+    match text.split_once('=') {
+        Some((name, value)) if !name.trim().is_empty() && !text.contains(char::is_control) => {
+            Ok((name.trim().to_owned(), value.trim().to_owned()))
+        }
+        _ => Err("write NAME=VALUE".to_owned()),
+    }
+}
+
+pub(super) fn on_or_off() -> impl TypedValueParser<Value = bool> {
+    PossibleValuesParser::new(["on", "off"]).map(|word| word == "on")
+}

@@ -1,0 +1,92 @@
+//! Makes a config's paths work from any folder, and after a move.
+
+use std::path::{Path, PathBuf};
+
+use super::{Config, weights};
+use crate::error::Result;
+use crate::process::CommandLine;
+
+impl Config {
+    /// Reads a config, and makes its paths work from any folder.
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut config = Self::parse(path, crate::formats::text::read(path)?)?;
+        let base = path.parent().unwrap_or(Path::new(""));
+        let source = config.source.clone();
+        for (key, text) in config.commands() {
+            let command = CommandLine::parse(text, base);
+            *text = command
+                .map_err(|error| source.error(key, error))?
+                .to_string();
+        }
+        for file in [&mut config.out, &mut config.params].into_iter().flatten() {
+            *file = base.join(&*file);
+        }
+        for path in config.outside_paths() {
+            *path = base.join(&*path);
+        }
+
+        config.start = config.start.map(|start| weights::anchored(start, base));
+        Ok(config)
+    }
+
+    /// The files and folders that a run needs for as long as it lasts, but for those in a command.
+    pub fn outside_paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let of_engine =
+            (self.engine.iter_mut()).flat_map(|engine| [&mut engine.folder, &mut engine.template]);
+        let of_command = self.command.iter_mut().map(|command| &mut command.folder);
+        (of_engine.chain(of_command).chain([&mut self.play.book]))
+            .flatten()
+            .chain(self.fit.iter_mut().map(|fit| &mut fit.data))
+    }
+
+    /// Where the engine or the command runs.
+    pub fn working_folders(&mut self) -> impl Iterator<Item = &mut Option<PathBuf>> {
+        let of_engine = self.engine.iter_mut().map(|engine| &mut engine.folder);
+        of_engine.chain(self.command.iter_mut().map(|command| &mut command.folder))
+    }
+
+    /// The command lines, each with its key.
+    fn commands(&mut self) -> impl Iterator<Item = (&'static str, &mut String)> {
+        let engine = self
+            .engine
+            .iter_mut()
+            .map(|of| ("command", &mut of.command));
+        engine.chain(self.command.iter_mut().map(|of| ("run", &mut of.run)))
+    }
+
+    /// Takes note that the run's folder was `then` and is `now`. A path that is gone is replaced
+    /// by the one that lies the same way from the run, if that exists. Gives a warning for each.
+    pub fn follow_move(&mut self, then: &Path, now: &Path) -> Vec<String> {
+        let mut warnings = Vec::new();
+        let mut follow = |path: &Path| -> Option<PathBuf> {
+            let roots = then.ancestors().zip(now.ancestors());
+            roots
+                .filter(|_| path.is_absolute() && !path.exists())
+                .filter_map(|(old, new)| Some(new.join(path.strip_prefix(old).ok()?)))
+                .find(|moved| moved.exists())
+                .inspect(|moved| {
+                    let (path, moved) = (path.display(), moved.display());
+                    warnings.push(format!(
+                        "{path} is gone; taking it to have moved with the run, to {moved}"
+                    ));
+                })
+        };
+        for path in self.outside_paths() {
+            if let Some(moved) = follow(path) {
+                *path = moved;
+            }
+        }
+        for (_, text) in self.commands() {
+            let mut words = shlex::split(text).unwrap_or_default();
+            for word in &mut words {
+                if let Some(moved) = follow(Path::new(word)) {
+                    *word = moved.to_string_lossy().into_owned();
+                }
+            }
+            if let Ok(joined) = shlex::try_join(words.iter().map(String::as_str)) {
+                *text = joined;
+            }
+        }
+        warnings
+    }
+}

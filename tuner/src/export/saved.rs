@@ -1,0 +1,47 @@
+//! The values of a run, with the warnings that they call for.
+
+use std::path::Path;
+
+use super::values::{complete, of_plan};
+use crate::config::weights;
+use crate::error::Result;
+use crate::run::Observer;
+use crate::space::Parameter;
+use crate::store::{CANDIDATE_FILE, SavedRun};
+
+pub(crate) fn of_run(
+    folder: &Path,
+    wants_candidate: bool,
+    observer: &mut dyn Observer,
+) -> Result<Vec<Parameter>> {
+    let name = if wants_candidate {
+        CANDIDATE_FILE
+    } else {
+        weights::BEST_FILE
+    };
+    let file = folder.join(name);
+    let saved = match SavedRun::open(folder) {
+        Ok(saved) => saved,
+        // A folder that was passed on without its checkpoints still has its weights.
+        Err(error) if file.is_file() => {
+            observer.warn(&format!("{error}\n  exporting {} as it is", file.display()));
+            return complete(&weights::read_file(&file)?);
+        }
+        Err(error) => return Err(error),
+    };
+    saved.warnings.iter().for_each(|one| observer.warn(one));
+    let values = if wants_candidate {
+        &saved.state().champion.values
+    } else {
+        let hint = "--candidate exports the champion, proven or not";
+        (saved.doubt()).inspect(|doubt| observer.warn(&format!("{doubt}; {hint}")));
+        &saved.state().best
+    };
+    if !saved.is_running() && saved.is_edited(name, values) {
+        observer.warn(&format!(
+            "{} differs from the run's checkpoint, whose values these are; name the file to export it",
+            file.display()
+        ));
+    }
+    of_plan(&saved.plan, values)
+}

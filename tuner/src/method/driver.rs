@@ -1,0 +1,208 @@
+//! The method, one step at a time: breed, score, learn; challenge, kick, fit; prove.
+
+use super::events::crosstable;
+use super::schedule::Schedule;
+use super::{DuelKind, Event, Fitter, RunState};
+use crate::config::{Budget, Span};
+use crate::error::{Error, Result};
+use crate::objective::{Counters, Objective, ObjectiveState};
+use crate::plan::Plan;
+use crate::process::Stopwatch;
+use crate::stats::Length;
+use crate::stop;
+use crate::strategy::{Generation, Results, Strategy};
+use crate::streams::{Purpose, stream};
+
+/// What a driver is set to do.
+#[derive(Clone, Debug)]
+pub(crate) enum Work {
+    /// Spend the budget on games or noisy scores, and prove the gain.
+    Tune,
+    /// Spend it on exact scores.
+    Climb,
+    /// Play the open proof, outside the budget. `limit` is that of its games, if not the run's own.
+    Prove {
+        length: Length,
+        limit: Option<String>,
+    },
+}
+
+/// A run in memory. After a step that failed, it must be restored before it goes on.
+pub(crate) struct Driver {
+    pub work: Work,
+    pub strategy: Box<dyn Strategy>,
+    pub objective: Box<dyn Objective>,
+    pub fitter: Option<Fitter>,
+    pub(super) schedule: Schedule,
+    pub state: RunState,
+    pub(super) start: Vec<f64>,
+    pub(super) seed: u64,
+}
+
+/// The part of a driver that changes with every step.
+#[derive(Clone, Debug)]
+pub(crate) struct Snapshot {
+    pub state: RunState,
+    pub strategy: serde_json::Value,
+    pub objective: ObjectiveState,
+    pub counters: Counters,
+}
+
+impl Driver {
+    /// A run at its start, with no fitted child. No generation costs more than `generation_cost`.
+    pub fn new(plan: &Plan, objective: Box<dyn Objective>, generation_cost: u64) -> Result<Self> {
+        Ok(Self {
+            work: if plan.task.is_exact() {
+                Work::Climb
+            } else {
+                Work::Tune
+            },
+            strategy: plan.strategy()?,
+            objective,
+            fitter: None,
+            schedule: Schedule {
+                budget: plan.budget(),
+                generation_cost,
+                kicks: plan.config().method.kicks,
+            },
+            state: RunState::new(plan.space.start()),
+            start: plan.space.start(),
+            seed: plan.seed(),
+        })
+    }
+
+    /// Does the work to its end. `between` is called after each step, when the run can be saved.
+    pub fn run(
+        &mut self,
+        mut between: impl FnMut(&mut Self, Vec<Event>) -> Result<()>,
+    ) -> Result<()> {
+        let mut stopwatch = Stopwatch::start();
+        while !self.is_done() {
+            stop::check()?;
+            let before = self.state.spent.count;
+            let events = self.step()?;
+            if self.uses_budget() {
+                self.state.open_proof = None;
+                let count = self.state.spent.count - before;
+                self.state.add_time(count, stopwatch.lap());
+            }
+            between(self, events)?;
+        }
+        Ok(())
+    }
+
+    pub fn uses_budget(&self) -> bool {
+        !matches!(self.work, Work::Prove { .. })
+    }
+
+    pub fn is_done(&self) -> bool {
+        match self.uses_budget() {
+            true => self.state.finished,
+            false => self.state.open_proof.is_none(),
+        }
+    }
+
+    pub(super) fn step(&mut self) -> Result<Vec<Event>> {
+        let is_duel = self.state.duel.is_some();
+        let events = match self.work.clone() {
+            Work::Tune => self.tune()?,
+            Work::Climb => self.climb()?,
+            Work::Prove { length, limit } => self.prove_further(length, limit)?,
+        };
+        if let Some(fitter) = &mut self.fitter {
+            fitter.keep(self.objective.take_samples(), is_duel);
+        }
+        Ok(events)
+    }
+
+    fn tune(&mut self) -> Result<Vec<Event>> {
+        if let Some(duel) = self.state.duel.take() {
+            self.play_part_of(duel)
+        } else if let Some(challenge) = self.claim_challenge() {
+            Ok(self.begin_challenge(challenge))
+        } else if !self.schedule.has_room(&self.state, 0) {
+            Ok(self.begin_proof())
+        } else if let Some(rounds) = self.claim_trial() {
+            self.begin_trial(rounds)
+        } else {
+            self.breed()
+        }
+    }
+
+    /// Breeds a generation, scores it, and learns from it.
+    pub fn live_generation(&mut self) -> Result<(Generation, Results)> {
+        let state = &mut self.state;
+        let mut rng = stream(self.seed, Purpose::Breeding, state.generations, 0);
+        state.progress = self.schedule.progress(state);
+        let generation = self.strategy.ask(state.progress, &mut rng);
+        let results = self.objective.score(&generation)?;
+        self.strategy.tell(&generation, &results);
+        state.generations += 1;
+        state.spent.count += self.objective.cost(&generation);
+        Ok((generation, results))
+    }
+
+    fn breed(&mut self) -> Result<Vec<Event>> {
+        let old_parent = self.strategy.parent();
+        let (generation, results) = self.live_generation()?;
+        self.state.crosstable = crosstable(&generation, &results, &old_parent);
+        let insights = self.strategy.insights();
+        Ok(vec![Event::Generation {
+            mutation_size: self.strategy.mutation_size(),
+            believed_gain: insights.map(|all| all.iter().map(|insight| insight.worth).sum()),
+            parent: (self.state.claim_path_point()).then(|| self.strategy.parent()),
+            value: None,
+        }])
+    }
+
+    pub(super) fn kick(&mut self) -> Event {
+        let mut rng = stream(self.seed, Purpose::Kick, self.state.generations, 0);
+        self.strategy.kick(&self.state.champion.values, &mut rng);
+        self.state.kicks += 1;
+        Event::Kick
+    }
+
+    /// Refuses a budget that is too small for anything. It counts in `unit`.
+    pub fn check_room(&self, unit: &str) -> Result<()> {
+        if self.schedule.has_room(&self.state, 0) {
+            return Ok(());
+        }
+        let cost = self.schedule.generation_cost;
+        let least = self.schedule.least_count(&self.state);
+        let cause = format!("the budget has no room for a generation of {cost} {unit} and a proof");
+        let hint = format!("give at least {least} {unit}; a gain takes thousands to find");
+        Err(Error::input(cause).hint(hint))
+    }
+
+    /// Gives the run a new total.
+    pub fn set_budget(&mut self, budget: Budget, unit: &str) -> Result<()> {
+        self.schedule.budget = budget;
+        if self.schedule.left(&self.state) <= 0.0 {
+            let (count, time) = (self.state.spent.count, Span(self.state.spent.seconds));
+            let error = Error::input(format!("the run has already had {count} {unit} in {time}"));
+            return Err(error.hint("the budget is the new total, so give a larger one"));
+        }
+        self.check_room(unit)?;
+        // A duel was sized for the old budget. A proof that is given up has still taken its risk.
+        if self.state.duel.take().map(|duel| duel.kind) == Some(DuelKind::Challenge) {
+            self.state.challenged_at = 0;
+        }
+        self.state.begin_period();
+        Ok(())
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot {
+            state: self.state.clone(),
+            strategy: self.strategy.save(),
+            objective: self.objective.save(),
+            counters: self.objective.counters().clone(),
+        }
+    }
+
+    pub fn restore(&mut self, snapshot: Snapshot) -> Result<()> {
+        self.state = snapshot.state;
+        self.strategy.restore(snapshot.strategy)?;
+        (self.objective).restore(snapshot.objective, snapshot.counters)
+    }
+}

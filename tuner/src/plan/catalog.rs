@@ -1,0 +1,314 @@
+//! The parameters that an engine offers, and the user's choices among them.
+
+use std::collections::HashMap;
+
+use highlander_engine::Weights;
+use wildmatch::WildMatch;
+
+use crate::config::weights::{self, Assignment};
+use crate::config::{Config, Number, ParameterConfig, Source};
+use crate::error::{Error, Result};
+use crate::formats::params;
+use crate::game::uci::{Greeting, OptionKind, UciEngine, preflight};
+use crate::space::Parameter;
+
+/// The group of the embedded engine's weights that steer its search.
+pub(crate) const SEARCH_GROUP: &str = "search.";
+
+#[derive(Clone, Debug)]
+struct Item {
+    parameter: Parameter,
+    /// Whether a pattern may pick it, and whether it is tuned when there is no pattern.
+    is_offered: bool,
+    is_usual: bool,
+    /// Whether the user listed it as a parameter, and whether they gave it a value.
+    is_listed: bool,
+    is_set: bool,
+}
+
+/// What is said of a name that is not in the catalog.
+enum Stranger {
+    NoWeight,
+    NoOption(Box<UciEngine>, Greeting),
+    /// It is a new parameter.
+    Welcome,
+}
+
+pub(crate) struct Catalog {
+    items: Vec<Item>,
+    places: HashMap<String, usize>,
+    stranger: Stranger,
+}
+
+impl Catalog {
+    /// A catalog of whatever the user lists.
+    pub fn open() -> Self {
+        Self {
+            items: Vec::new(),
+            places: HashMap::new(),
+            stranger: Stranger::Welcome,
+        }
+    }
+
+    pub fn embedded() -> Self {
+        let mut catalog = Self::open();
+        catalog.stranger = Stranger::NoWeight;
+        for (spec, &value) in Weights::specs().iter().zip(Weights::default().values()) {
+            let [value, min, max] = [value, spec.min, spec.max].map(f64::from);
+            let item = catalog.add(Parameter::integer(&spec.name, value, min, max));
+            // What suits a search of a few hundred nodes need not suit a real one.
+            item.is_usual = !spec.name.starts_with(SEARCH_GROUP);
+            item.is_set = true;
+        }
+        catalog
+    }
+
+    /// The engine's numeric options. Unless `is_strict`, it may have others that it does not declare.
+    pub fn of_options(engine: &UciEngine, greeting: &Greeting, is_strict: bool) -> Self {
+        let mut catalog = Self::open();
+        for option in &greeting.options {
+            let parameter = match &option.kind {
+                OptionKind::Spin { default, min, max } if min <= max => {
+                    Parameter::integer(&option.name, default.clamp(*min, *max), *min, *max)
+                }
+                OptionKind::Text(text) => match text.parse::<f64>() {
+                    Ok(value) if value.is_finite() => {
+                        Parameter::real(&option.name, value, f64::NEG_INFINITY, f64::INFINITY)
+                    }
+                    _ => continue,
+                },
+                _ => continue,
+            };
+            let mut given = engine.options.iter();
+            let is_pinned = given.any(|(name, _)| name.eq_ignore_ascii_case(&option.name));
+            let is_offered = !option.is_housekeeping() && !is_pinned && parameter.range() > 0.0;
+            catalog.add(parameter).is_offered = is_offered;
+        }
+        if is_strict {
+            catalog.stranger = Stranger::NoOption(Box::new(engine.clone()), greeting.clone());
+        }
+        // Option names match in any case.
+        for (place, item) in catalog.items.iter().enumerate() {
+            let folded = item.parameter.name.to_lowercase();
+            catalog.places.entry(folded).or_insert(place);
+        }
+        catalog
+    }
+
+    fn add(&mut self, parameter: Parameter) -> &mut Item {
+        let place = self.items.len();
+        self.places.insert(parameter.name.clone(), place);
+        self.items.push(Item {
+            parameter,
+            is_offered: true,
+            is_usual: true,
+            is_listed: false,
+            is_set: false,
+        });
+        &mut self.items[place]
+    }
+
+    fn find(&mut self, name: &str, place: &dyn Fn(String) -> Error) -> Result<&mut Item> {
+        let ignores_case = matches!(self.stranger, Stranger::NoOption(..));
+        let folded = || self.places.get(&ignores_case.then(|| name.to_lowercase())?);
+        if let Some(&index) = self.places.get(name).or_else(folded) {
+            return Ok(&mut self.items[index]);
+        }
+        match &self.stranger {
+            Stranger::Welcome if name.trim().is_empty() || name.contains(char::is_control) => {
+                Err(place(format!("{name:?} cannot be a parameter's name")))
+            }
+            Stranger::Welcome => {
+                let item = self.add(Parameter::real(name, f64::NAN, f64::NEG_INFINITY, f64::INFINITY));
+                item.is_offered = false;
+                Ok(item)
+            }
+            Stranger::NoWeight => Err(place(format!("the embedded engine has no weight \"{name}\""))
+                .suggest(name, self.names())
+                .hint("`highlander export default` lists them all; for another engine's weights, give --engine")),
+            Stranger::NoOption(_, greeting) if greeting.option(name).is_some() => {
+                Err(place(format!("the engine's option \"{name}\" is not a number, so it cannot be tuned")))
+            }
+            Stranger::NoOption(engine, greeting) => Err(preflight::no_such_option(engine, greeting, name, place)),
+        }
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.items.iter().map(|item| item.parameter.name.as_str())
+    }
+
+    /// Takes the parameters of a config: from its file, its table, its fixed values and its start.
+    pub fn apply(&mut self, config: &Config) -> Result<()> {
+        if let Some(path) = &config.params {
+            for entry in params::read(path)? {
+                let [min, max, step, r_end] =
+                    [entry.min, entry.max, entry.step, entry.r_end].map(|value| value.map(Number));
+                let asked = ParameterConfig {
+                    value: Some(Number(entry.value)),
+                    min,
+                    max,
+                    step,
+                    r_end,
+                    integer: entry.integer,
+                };
+                self.list(&entry.name, &asked, &|cause| {
+                    Error::at(path, entry.line, cause)
+                })?;
+            }
+        }
+        for (name, asked) in &config.parameters {
+            self.list(name, asked, &|cause| config.source.error(name, cause))?;
+        }
+        for (name, value) in &config.fixed {
+            let item = self.set(name, value.0, &|cause| config.source.error(name, cause))?;
+            (item.is_offered, item.is_listed) = (false, false);
+        }
+        let start = weights::read(config.start.as_deref().unwrap_or("default"))?;
+        // A start may give the value of a listed parameter, but brings no new names.
+        let new = (start.iter()).find(|one| !self.places.contains_key(&one.name));
+        if let (Some(new), Stranger::Welcome) = (new, &self.stranger) {
+            let error = new.error(format!("there is no parameter \"{}\"", new.name));
+            return Err(error.suggest(&new.name, self.names()));
+        }
+        self.assign(&start)?;
+        for Item { parameter, .. } in self.items.iter().filter(|item| item.is_listed) {
+            check_value(parameter, parameter.start)
+                .map_err(|cause| config.source.error(&parameter.name, cause))?;
+        }
+        Ok(())
+    }
+
+    fn list(
+        &mut self,
+        name: &str,
+        asked: &ParameterConfig,
+        place: &dyn Fn(String) -> Error,
+    ) -> Result<()> {
+        let item = self.find(name, place)?;
+        let parameter = &mut item.parameter;
+        let or = |asked: Option<Number>, own: f64| asked.map_or(own, |number| number.0);
+        let (min, max) = (or(asked.min, parameter.min), or(asked.max, parameter.max));
+        if min >= max {
+            return Err(place(format!(
+                "\"{name}\" has no room to move between {min} and {max}"
+            )));
+        }
+        if min < parameter.min || max > parameter.max {
+            let (least, most) = (parameter.min, parameter.max);
+            return Err(place(format!(
+                "the range of \"{name}\", {min} to {max}, is wider than the {least} to {most} that the engine declares"
+            )));
+        }
+        if or(asked.step, 1.0) <= 0.0 || or(asked.r_end, 1.0) <= 0.0 {
+            let cause = format!("the step and r_end of \"{name}\" must be above zero");
+            return Err(place(cause));
+        }
+        // An engine's spin option is whole, whatever a file calls it.
+        parameter.integer |= asked.integer == Some(true);
+        (parameter.min, parameter.max) = if parameter.integer {
+            (min.ceil(), max.floor())
+        } else {
+            (min, max)
+        };
+        parameter.start = or(asked.value, parameter.start);
+        if parameter.integer {
+            // SPSA files carry the fractions of an earlier tune.
+            parameter.start = parameter.start.round();
+        }
+        parameter.given_step = asked.step.map(|step| step.0).or(parameter.given_step);
+        parameter.r_end = asked.r_end.map(|rate| rate.0).or(parameter.r_end);
+        (item.is_listed, item.is_set) = (true, true);
+        Ok(())
+    }
+
+    fn set(
+        &mut self,
+        name: &str,
+        value: f64,
+        place: &dyn Fn(String) -> Error,
+    ) -> Result<&mut Item> {
+        let item = self.find(name, place)?;
+        check_value(&item.parameter, value).map_err(place)?;
+        (item.parameter.start, item.is_set) = (value, true);
+        Ok(item)
+    }
+
+    /// Gives parameters other values.
+    pub fn assign(&mut self, assignments: &[Assignment]) -> Result<()> {
+        assignments.iter().try_for_each(|one| {
+            self.set(&one.name, one.value, &|cause| one.error(cause))
+                .map(drop)
+        })
+    }
+
+    /// The parameters that have been given a value.
+    pub fn assigned(&self) -> Vec<Parameter> {
+        let set = self.items.iter().filter(|item| item.is_set);
+        set.map(|item| item.parameter.clone()).collect()
+    }
+
+    /// All values by name, with `assignments` among them.
+    pub fn values(&mut self, assignments: &[Assignment]) -> Result<Vec<(String, f64)>> {
+        self.assign(assignments)?;
+        let assigned = self.assigned().into_iter();
+        Ok(assigned.map(|one| (one.name, one.start)).collect())
+    }
+
+    /// The parameters to tune, and the others that have been given a value.
+    pub fn choose(
+        &self,
+        only: &[String],
+        skip: &[String],
+        source: &Source,
+    ) -> Result<(Vec<Parameter>, Vec<Parameter>)> {
+        let has_list = self.items.iter().any(|item| item.is_listed);
+        let is_candidate = |item: &Item| item.is_listed || (item.is_offered && !has_list);
+        let compile = |patterns: &[String], must_pick: bool| -> Result<Vec<WildMatch>> {
+            let one = |text: &String| {
+                let pattern = WildMatch::new_case_insensitive(text);
+                let is_matched = |item: &&Item| pattern.matches(&item.parameter.name);
+                let mut matched = self.items.iter().filter(is_matched).peekable();
+                if matched.peek().is_none() {
+                    return Err(source
+                        .error(text, format!("no parameter matches \"{text}\""))
+                        .suggest(text, self.names())
+                        .hint("* stands for any text, as in 'king*'"));
+                }
+                if must_pick && !matched.any(is_candidate) {
+                    let cause = format!("\"{text}\" matches nothing that is up for tuning");
+                    return Err(source.error(text, cause).hint("fixed values, and settings such as Hash, are tuned only when listed as parameters"));
+                }
+                Ok(pattern)
+            };
+            patterns.iter().map(one).collect()
+        };
+        let (only, skip) = (compile(only, true)?, compile(skip, false)?);
+        let (mut tuned, mut fixed) = (Vec::new(), Vec::new());
+        for item in &self.items {
+            let name = &item.parameter.name;
+            let matches = |patterns: &[WildMatch]| patterns.iter().any(|one| one.matches(name));
+            let is_wanted = matches(&only) || (only.is_empty() && (item.is_usual || has_list));
+            if is_candidate(item) && is_wanted && !matches(&skip) {
+                tuned.push(item.parameter.clone());
+            } else if item.is_set {
+                fixed.push(item.parameter.clone());
+            }
+        }
+        Ok((tuned, fixed))
+    }
+}
+
+fn check_value(parameter: &Parameter, value: f64) -> Result<(), String> {
+    let Parameter { name, min, max, .. } = parameter;
+    if value.is_nan() {
+        Err(format!("\"{name}\" needs a value to start from"))
+    } else if !(min..=max).contains(&&value) {
+        Err(format!(
+            "\"{name}\" is {value}, outside its range of {min} to {max}"
+        ))
+    } else if parameter.integer && value.fract() != 0.0 {
+        Err(format!("\"{name}\" must be a whole number, not {value}"))
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,166 @@
+//! Fills in all that a config leaves open, and refuses what would waste a night.
+
+use super::{BlackBox, Catalog, Exact, Plan, Task};
+use crate::config::{Budget, Config, DEFAULT_SEED, FORMAT, Number, Seed, Source};
+use crate::error::{Error, Result};
+use crate::formats::template::Template;
+use crate::strategy::{self, Kind};
+
+const DEFAULT_GAMES: u64 = 20_000;
+const DEFAULT_EVALUATIONS: u64 = 10_000;
+/// A fit ends by itself, nearly always far sooner.
+const DEFAULT_FIT_EVALUATIONS: u64 = 2_000_000;
+const DEFAULT_CHECKPOINT_SECONDS: f64 = 3.0;
+/// `classic` has fewer children when its usual number would leave fewer generations than this.
+const FEWEST_GENERATIONS: u64 = 5;
+
+/// The plan for `config`, and the warnings that came up. An engine's preflight happens here.
+pub(crate) fn resolve(mut config: Config) -> Result<(Plan, Vec<String>)> {
+    let task = Task::of(&config)?;
+    check_settings(&config, &task)?;
+    choose_defaults(&mut config, &task);
+    settle_paths(&mut config)?;
+    choose_parameters(&mut config, &task)?;
+
+    let (mut plan, mut warnings) = (Plan::new(config)?, Vec::new());
+    match &plan.task.clone() {
+        Task::Games(games) => warnings = plan.settle_games(games)?,
+        Task::Noisy(function) | Task::Exact(Exact::Score(function)) => {
+            check_names(&plan, function)?
+        }
+        Task::Exact(Exact::Fit(fit)) => drop(plan.regression(fit)?),
+    }
+    Ok((plan, warnings))
+}
+
+/// Puts an engine that has changed through the preflight again, and gives the warnings.
+pub(crate) fn recheck_engine(config: &mut Config) -> Result<Vec<String>> {
+    let mut copy = config.clone();
+    let (Some(stored), Some(trial)) = (&mut config.engine, &mut copy.engine) else {
+        return Ok(Vec::new());
+    };
+    if stored.preflight == Some(false) {
+        return Ok(Vec::new());
+    }
+    // Its lines are those of a checkpoint, which the user cannot mend.
+    (copy.source, trial.reuse) = (Source::default(), None);
+    let (checked, warnings) = resolve(copy)?;
+    if let Some(found) = checked.config.engine {
+        stored.reuse = stored.reuse.min(found.reuse);
+        stored.small_hash = found.small_hash;
+    }
+    Ok(warnings)
+}
+
+fn choose_defaults(config: &mut Config, task: &Task) {
+    let (count, kind) = match task {
+        Task::Games(_) => (DEFAULT_GAMES, Kind::Heir),
+        Task::Noisy(_) => (DEFAULT_EVALUATIONS, Kind::Heir),
+        Task::Exact(Exact::Score(_)) => (DEFAULT_EVALUATIONS, Kind::Adaptive),
+        Task::Exact(Exact::Fit(_)) => (DEFAULT_FIT_EVALUATIONS, Kind::Adaptive),
+    };
+    if config.budget().is_none() {
+        config.set_budget(Budget::Count(count));
+    }
+    let kind = *config.strategy.get_or_insert(kind);
+    config.format = Some(FORMAT);
+    config.seed.get_or_insert(Seed(DEFAULT_SEED));
+    config.checkpoint_seconds = config
+        .checkpoint_seconds
+        .or(Some(DEFAULT_CHECKPOINT_SECONDS));
+    let pays = task.is_embedded() && kind == Kind::Heir;
+    config.fitted_child.get_or_insert(pays);
+    if task.games().is_none() {
+        config.minimize.get_or_insert(config.fit.is_some());
+        config.noisy.get_or_insert(false);
+    }
+    if let Some(command) = &mut config.command {
+        command.timeout = Some(command.timeout());
+    }
+    if let (Kind::Classic, None, Some(games)) = (kind, config.method.children, config.games) {
+        for children in [16, 12, 8, 4, 2] {
+            let cost = 2 * strategy::pairs_per_generation(kind, &config.method) as u64;
+            if cost * FEWEST_GENERATIONS > games {
+                config.method.children = Some(children);
+            }
+        }
+    }
+}
+
+fn check_settings(config: &Config, task: &Task) -> Result<()> {
+    let refuse = |key: &str, cause: &str| Err(config.source.error(key, cause));
+    config
+        .method
+        .validate(|key, cause| config.source.error(key, cause))?;
+    if config.time.is_some() && config.games.or(config.evaluations).is_some() {
+        refuse(
+            "time",
+            &format!("give only one of {} and time", task.unit()),
+        )
+    } else if !(0.0..=86_400.0).contains(&config.checkpoint_seconds.unwrap_or_default()) {
+        let cause = "checkpoint_seconds must be from 0 to 86400";
+        refuse("checkpoint_seconds", cause)
+    } else if config.strategy == Some(Kind::Adaptive) && !task.is_exact() {
+        let cause = "the adaptive strategy needs exact scores, and these are noisy";
+        refuse("strategy", cause).map_err(|error| error.hint("use heir"))
+    } else if config.fitted_child == Some(true) && !task.is_embedded() {
+        let cause = "only the embedded engine can have a fitted child";
+        refuse("fitted_child", cause)
+    } else {
+        Ok(())
+    }
+}
+
+/// Makes the run the same from whichever folder it is resumed.
+fn settle_paths(config: &mut Config) -> Result<()> {
+    let source = config.source.clone();
+    for folder in config.working_folders() {
+        let folder = folder.get_or_insert_with(|| ".".into());
+        if !folder.is_dir() {
+            let cause = format!("there is no folder {}", folder.display());
+            return Err(source.error("folder", cause));
+        }
+    }
+    for path in config.outside_paths() {
+        *path = std::path::absolute(&*path).map_err(|cause| Error::in_file(path, cause))?;
+    }
+    Ok(())
+}
+
+/// Lists every parameter, tuned or fixed, in place of the keys that chose them.
+fn choose_parameters(config: &mut Config, task: &Task) -> Result<()> {
+    let nothing = |hint| Err(Error::input("there is no parameter to tune").hint(hint));
+    let mut catalog = match (task, &config.engine) {
+        (Task::Games(_), None) => Catalog::embedded(),
+        (Task::Games(_), Some(engine)) => engine.catalog(&config.source)?,
+        _ if config.parameters.is_empty() && config.params.is_none() => {
+            return nothing("list them with --params, or under [parameters]");
+        }
+        _ => Catalog::open(),
+    };
+    catalog.apply(config)?;
+    let (tuned, fixed) = catalog.choose(&config.only, &config.skip, &config.source)?;
+    if tuned.is_empty() {
+        return nothing(
+            "expose weights as spin options, or list them with --params or under [parameters]",
+        );
+    }
+    config.parameters = (tuned.iter().map(|one| (one.name.clone(), one.into()))).collect();
+    config.fixed = (fixed.into_iter().map(|one| (one.name, Number(one.start)))).collect();
+    (config.start, config.params, config.out) = (None, None, None);
+    (config.only, config.skip) = Default::default();
+    Ok(())
+}
+
+/// Refuses a slip in the command's `{name}`s.
+fn check_names(plan: &Plan, function: &BlackBox) -> Result<()> {
+    let Some(command) = &function.command else {
+        return Ok(());
+    };
+    let values = plan.weights(&plan.space.start());
+    // `${name}` is a shell's own.
+    match Template::of_text(command.run.replace("${", "$")).find_slip(&values) {
+        Some(slip) => Err(slip.error(|cause| plan.config.source.error("run", cause))),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,145 @@
+//! The kind of a run, with the settings that only that kind has.
+
+use std::path::PathBuf;
+
+use super::Plan;
+use crate::config::{CommandConfig, Config, EngineConfig, FitConfig, Play, Span};
+use crate::error::{Error, Result};
+use crate::game::Rules;
+use crate::process::CommandLine;
+use crate::regression::Regression;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Task {
+    Games(Games),
+    /// The same values can give different scores, so a gain needs a proof.
+    Noisy(BlackBox),
+    /// The best score so far is its own proof.
+    Exact(Exact),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Games {
+    /// None for the embedded engine.
+    pub engine: Option<EngineConfig>,
+    pub rules: Rules,
+    pub book: Option<PathBuf>,
+    pub fitted_child: bool,
+}
+
+/// A function of which only its scores are known.
+#[derive(Clone, Debug)]
+pub(crate) struct BlackBox {
+    /// None for a closure, which only the program that began the run has.
+    pub command: Option<CommandConfig>,
+    pub minimize: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Exact {
+    Score(BlackBox),
+    Fit(FitConfig),
+}
+
+impl Task {
+    /// The task that `config` describes. A key that is for another kind of task is refused.
+    pub(super) fn of(config: &Config) -> Result<Self> {
+        let refuse = |is_given: bool, key: &str, cause: &str| match is_given {
+            true => Err(config.source.error(key, format!("{key} {cause}"))),
+            false => Ok(()),
+        };
+        if config.plays_games() {
+            let cause = "is for a command or a fit";
+            refuse(config.evaluations.is_some(), "evaluations", cause)?;
+            refuse(config.minimize.is_some(), "minimize", cause)?;
+            refuse(config.noisy.is_some(), "noisy", cause)?;
+            let limit_key = config.play.depth.map_or("nodes", |_| "depth");
+            let rules = config.play.rules();
+            return Ok(Self::Games(Games {
+                engine: config.engine.clone(),
+                rules: rules.map_err(|error| config.source.error(limit_key, error))?,
+                book: config.play.book.clone(),
+                fitted_child: config.fitted_child == Some(true),
+            }));
+        }
+        let (cause, has_play) = (
+            "is for runs that play games",
+            config.play != Play::default(),
+        );
+        refuse(config.engine.is_some(), "engine", cause)?;
+        refuse(has_play, "a limit, a book or adjudication", cause)?;
+        refuse(config.fitted_child == Some(true), "fitted_child", cause)?;
+        let cause = "is for runs that play them; give evaluations";
+        refuse(config.games.is_some(), "games", cause)?;
+        let function = BlackBox {
+            command: config.command.clone(),
+            minimize: config.minimize == Some(true),
+        };
+        match (&config.fit, config.noisy == Some(true)) {
+            (None, true) => Ok(Self::Noisy(function)),
+            (None, false) => Ok(Self::Exact(Exact::Score(function))),
+            (Some(fit), is_noisy) => {
+                let cause = "and fit cannot both be given";
+                refuse(config.command.is_some(), "command", cause)?;
+                refuse(
+                    is_noisy,
+                    "noisy",
+                    "is not for a fit, whose residual is exact",
+                )?;
+                let cause = "cannot be turned off for a fit";
+                refuse(config.minimize == Some(false), "minimize", cause)?;
+                Ok(Self::Exact(Exact::Fit(fit.clone())))
+            }
+        }
+    }
+
+    /// What the budget counts.
+    pub fn unit(&self) -> &'static str {
+        self.games().map_or("evaluations", |_| "games")
+    }
+
+    pub fn games(&self) -> Option<&Games> {
+        match self {
+            Self::Games(games) => Some(games),
+            Self::Noisy(_) | Self::Exact(_) => None,
+        }
+    }
+
+    pub fn is_embedded(&self) -> bool {
+        matches!(self, Self::Games(Games { engine: None, .. }))
+    }
+
+    pub fn is_exact(&self) -> bool {
+        matches!(self, Self::Exact(_))
+    }
+}
+
+impl CommandConfig {
+    pub fn timeout(&self) -> Span {
+        self.timeout.unwrap_or(Span(600.0))
+    }
+
+    pub fn command_line(&self) -> Result<CommandLine> {
+        CommandLine::in_folder(&self.run, self.folder.as_deref())
+    }
+}
+
+impl Plan {
+    /// The model bound to its data, which must be defined at the start.
+    pub fn regression(&self, fit: &FitConfig) -> Result<Regression> {
+        let names: Vec<_> = self.space.iter().map(|one| one.name.as_str()).collect();
+        let (weights, fixed) = (fit.weights.as_deref(), self.fixed());
+        let regression = Regression::load(&fit.data, &fit.model, weights, &names, &fixed)?;
+        let start = self.space.start();
+        if regression.rss(&start).is_finite() {
+            return Ok(regression);
+        }
+        let sizes = regression.fitted(&start).into_iter().zip(&regression.lines);
+        let (value, &line) = sizes
+            .min_by(|a, b| b.0.abs().total_cmp(&a.0.abs()))
+            .unwrap_or((f64::NAN, &1));
+        let cause = format!("with the start values, the model gives {value:e} in this row");
+        let hint = "start from values at which it is a moderate number in every row";
+        Err(Error::at(&fit.data, line, cause).hint(hint))
+    }
+}

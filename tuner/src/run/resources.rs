@@ -1,0 +1,148 @@
+//! What a run is played with this time, and the driver that plays it there.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Observer;
+use super::inputs::Code;
+use crate::arena::{Arena, Engine, Match, Meter, Server, Threads, WorkerLog, thread_pool};
+use crate::error::{Error, Result};
+use crate::game::Limit;
+use crate::method::{Driver, Fitter, Positions};
+use crate::objective::{Function, Goal, Measured, Program, Residuals, Tournament};
+use crate::openings::Book;
+use crate::plan::{BlackBox, Exact, Games, Plan, Task};
+use crate::store::Fingerprints;
+use crate::strategy;
+use crate::streams::{Purpose, stream};
+
+/// What may differ each time that a run is started. It is never stored, and changes no result.
+#[derive(Clone, Default)]
+pub(crate) struct Resources {
+    pub threads: Option<usize>,
+    pub meter: Meter,
+    /// The function of a run that the library began.
+    pub closure: Option<Arc<dyn Function>>,
+    /// Where workers are found, and who hears of their coming and going.
+    pub cluster: Option<(Server, WorkerLog)>,
+}
+
+impl Resources {
+    /// The driver of a new run that has no folder.
+    pub fn unsaved(&self, plan: &Plan, observer: &mut dyn Observer) -> Result<Driver> {
+        let (driver, ..) = self.assemble(plan, observer)?;
+        driver.check_room(plan.task.unit()).map(|()| driver)
+    }
+
+    /// A driver at the start of its plan, and what it depends on.
+    pub(super) fn assemble(
+        &self,
+        plan: &Plan,
+        observer: &mut dyn Observer,
+    ) -> Result<(Driver, Fingerprints, Code)> {
+        let (code, mut fingerprints) = (Code::of(plan)?, Fingerprints::default());
+        let (function, minimize) = match &plan.task {
+            Task::Games(games) => {
+                let (book, warnings) = Book::load(games.book.as_deref())?;
+                warnings.iter().for_each(|warning| observer.warn(warning));
+                (fingerprints.book, fingerprints.engine) =
+                    (Some(book.fingerprint), code.fingerprint);
+                return Ok((self.play(plan, games, book)?, fingerprints, code));
+            }
+            _ if self.cluster.is_some() => {
+                let cause = "--server is for runs that play games: a worker never runs a command that it is sent";
+                return Err(Error::input(cause));
+            }
+            Task::Noisy(function) | Task::Exact(Exact::Score(function)) => {
+                fingerprints.function = code.fingerprint;
+                (self.black_box(plan, function)?, function.minimize)
+            }
+            Task::Exact(Exact::Fit(fit)) => {
+                let regression = plan.regression(fit)?;
+                fingerprints.function = Some(regression.fingerprint());
+                regression.warning.iter().for_each(|one| observer.warn(one));
+                let residuals = Residuals::new(regression, plan.space.clone());
+                (Arc::new(residuals) as Arc<dyn Function>, true)
+            }
+        };
+        Ok((self.measure(plan, function, minimize)?, fingerprints, code))
+    }
+
+    fn black_box(&self, plan: &Plan, function: &BlackBox) -> Result<Arc<dyn Function>> {
+        let Some(settings) = &function.command else {
+            let cause =
+                "this run optimizes a Rust closure, so only the program that began it can go on";
+            return self.closure.clone().ok_or_else(|| Error::input(cause));
+        };
+        Ok(Arc::new(Program {
+            command: settings.command_line()?,
+            timeout: Duration::from_secs_f64(settings.timeout().0),
+            tuned: plan.tuned(),
+            fixed: plan.fixed(),
+        }))
+    }
+
+    fn measure(&self, plan: &Plan, function: Arc<dyn Function>, minimize: bool) -> Result<Driver> {
+        let noisy = !plan.task.is_exact();
+        let pool = thread_pool(self.threads.or(plan.config().threads))?;
+        // No generation is larger than the first. One more evaluation may follow a run of failures.
+        let mut rng = stream(plan.seed(), Purpose::Breeding, 0, 0);
+        let cost = plan.strategy()?.ask(0.0, &mut rng).candidates.len() as u64 + 1;
+        let goal = Goal { minimize, noisy };
+        let objective = Measured::new(function, goal, plan.seed(), pool, self.meter.clone());
+        Driver::new(plan, Box::new(objective), cost)
+    }
+
+    fn play(&self, plan: &Plan, games: &Games, book: Arc<Book>) -> Result<Driver> {
+        let threads = self.threads.or(plan.config().threads);
+        let plays_too = threads != Some(0) || self.cluster.is_none();
+        // A coordinator that plays no games still fits children.
+        let pool = thread_pool(threads.filter(|_| plays_too))?;
+        let engine = plan.engine(games)?;
+        let fitter = match &engine {
+            Engine::Embedded(engine) if games.fitted_child => Some(Fitter {
+                engine: engine.clone(),
+                space: plan.space.clone(),
+                pool: Arc::clone(&pool),
+                positions: Positions::default(),
+            }),
+            _ => None,
+        };
+        let (rules, start) = (games.rules, plan.space.start());
+        let threads = usize::from(plays_too) * pool.current_num_threads();
+        let arena = match &self.cluster {
+            None => Box::new(Threads::new(vec![engine], pool)),
+            Some(cluster) => coordinate(cluster, engine, &start, rules.limit, threads)?,
+        };
+        let games = Match::new(arena, rules, self.meter.clone());
+        let tournament = Tournament::new(games, book, plan.seed(), fitter.is_some());
+        let pairs = strategy::pairs_per_generation(plan.strategy_kind(), &plan.config().method);
+        let mut driver = Driver::new(plan, Box::new(tournament), 2 * pairs as u64)?;
+        driver.fitter = fitter;
+        Ok(driver)
+    }
+}
+
+#[cfg(feature = "cluster")]
+fn coordinate(
+    (server, log): &(Server, WorkerLog),
+    engine: Engine,
+    start: &[f64],
+    limit: Limit,
+    threads: usize,
+) -> Result<Box<dyn Arena>> {
+    let open = crate::arena::cluster::Coordinator::open;
+    let coordinator = open(server, engine, start, limit, threads, Arc::clone(log))?;
+    Ok(Box::new(coordinator))
+}
+
+#[cfg(not(feature = "cluster"))]
+fn coordinate(
+    _: &(Server, WorkerLog),
+    _: Engine,
+    _: &[f64],
+    _: Limit,
+    _: usize,
+) -> Result<Box<dyn Arena>> {
+    Err(crate::arena::not_built_in())
+}

@@ -1,0 +1,72 @@
+//! When a match is over, whether it proves a gain, and the error budget that proofs share.
+
+use serde::Serialize;
+
+use super::{Sprt, Tally, normal_quantile};
+
+/// The first proof passes when its 95% interval lies above zero.
+const FIRST_RISK: f64 = 0.025;
+
+/// The chance of a false `improved` that proof number `attempt` may take. Over any number of
+/// attempts these sum to less than 3.1%, so trying often cannot buy a verdict.
+pub(crate) fn risk(attempt: u32) -> f64 {
+    FIRST_RISK / f64::from(attempt.max(1)).powi(3)
+}
+
+/// When a match ends.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Length {
+    Pairs(u64),
+    Sprt(Sprt),
+}
+
+impl Length {
+    /// The rounds to play next, `most` at most; none once the match is over.
+    pub fn next_part(self, tally: &Tally, most: u64) -> Option<u64> {
+        match self {
+            Self::Pairs(pairs) => {
+                (tally.rounds() < pairs).then(|| most.min(pairs - tally.rounds()))
+            }
+            Self::Sprt(_) => self.decision(tally).is_none().then_some(most),
+        }
+    }
+
+    /// Whether a sequential test has accepted H1, once it has accepted either hypothesis.
+    pub fn decision(self, tally: &Tally) -> Option<bool> {
+        match (self, tally) {
+            (Self::Sprt(test), Tally::Pairs(pairs)) => test.decision(pairs),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Verdict {
+    Improved,
+    Unproven,
+}
+
+impl Verdict {
+    /// The verdict of a finished proof that may be wrong with chance `risk`.
+    pub fn of(tally: &Tally, length: Length, risk: f64) -> Self {
+        let shows_gain = tally.significance() > normal_quantile(1.0 - risk);
+        Self::from(match length {
+            Length::Pairs(_) => shows_gain,
+            // Passing a test against a loss shows no gain by itself.
+            Length::Sprt(test) => {
+                length.decision(tally) == Some(true) && (test.elo0 >= 0.0 || shows_gain)
+            }
+        })
+    }
+}
+
+impl From<bool> for Verdict {
+    fn from(is_proven: bool) -> Self {
+        if is_proven {
+            Self::Improved
+        } else {
+            Self::Unproven
+        }
+    }
+}

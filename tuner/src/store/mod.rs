@@ -1,0 +1,23 @@
+//! The run folder: checkpoints, the journal, the lock, and the files that follow from them.
+
+mod checkpoint;
+mod contents;
+mod files;
+mod folder;
+mod format_v1;
+#[cfg(test)]
+mod fuzz;
+mod journal;
+mod positions;
+mod saved;
+mod summary;
+mod writer;
+
+#[cfg(test)]
+pub(crate) use checkpoint::Checkpoint;
+pub(crate) use contents::{CANDIDATE_FILE, PAGE_FILE, check_is_not_of_run};
+pub(crate) use files::write_atomically;
+pub(crate) use folder::{Folder, shell_word};
+pub(crate) use format_v1::Fingerprints;
+pub(crate) use saved::{SavedRun, doubt_about};
+pub(crate) use writer::RunWriter;

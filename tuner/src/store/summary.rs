@@ -1,0 +1,118 @@
+//! What `--json` prints and result.json holds. The keys are promised.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::CANDIDATE_FILE;
+use crate::arena::WorkerRate;
+use crate::config::weights::BEST_FILE;
+use crate::formats::cells::json_number;
+use crate::method::Snapshot;
+use crate::plan::{Plan, Task};
+use crate::stats::Verdict;
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Summary {
+    format: u32,
+    games: u64,
+    generations: u64,
+    seconds: f64,
+    finished: bool,
+    verdict: Option<Verdict>,
+    elo: Option<f64>,
+    elo_error: Option<f64>,
+    proof_games: Option<u64>,
+    weights: String,
+    candidate: String,
+    kicks: u64,
+    faults: BTreeMap<String, u64>,
+    workers: Vec<WorkerRate>,
+    #[serde(flatten)]
+    findings: Option<Findings>,
+}
+
+/// What a run that measures a function has found.
+#[derive(Debug, Serialize)]
+struct Findings {
+    evaluations: u64,
+    /// The score of `params`, and of the start; for a noisy function, the mean in the proof.
+    value: Option<f64>,
+    start_value: Option<f64>,
+    params: IndexMap<String, Value>,
+    /// The proof's estimate of the gain, with half its 95% interval.
+    gain: Option<f64>,
+    gain_error: Option<f64>,
+    #[serde(flatten)]
+    fit: Option<FitFindings>,
+}
+
+#[derive(Debug, Serialize)]
+struct FitFindings {
+    rss: f64,
+    r_squared: Option<f64>,
+    degrees_of_freedom: usize,
+    standard_errors: IndexMap<String, Option<f64>>,
+}
+
+impl Summary {
+    pub(super) fn new(folder: &Path, plan: &Plan, snapshot: &Snapshot) -> Self {
+        let Snapshot {
+            state, counters, ..
+        } = snapshot;
+        let (games, proof, findings) = match plan.task {
+            Task::Games(_) => (state.spent.count, state.current_proof(), None),
+            Task::Noisy(_) | Task::Exact(_) => (0, None, Some(Findings::new(plan, snapshot))),
+        };
+        let file = |name| folder.join(name).to_string_lossy().into_owned();
+        Self {
+            format: 1,
+            games,
+            generations: state.generations,
+            seconds: state.spent.seconds,
+            finished: state.finished,
+            verdict: state.verdict(plan),
+            elo: proof.map(|proof| proof.tally.lead().value),
+            elo_error: proof.map(|proof| proof.tally.lead().error),
+            proof_games: proof.map(|proof| 2 * proof.tally.rounds()),
+            weights: file(BEST_FILE),
+            candidate: file(CANDIDATE_FILE),
+            kicks: state.kicks,
+            faults: counters.faults.clone(),
+            workers: counters.workers.clone(),
+            findings,
+        }
+    }
+}
+
+impl Findings {
+    fn new(
+        plan: &Plan,
+        Snapshot {
+            state, counters, ..
+        }: &Snapshot,
+    ) -> Self {
+        let lead = state.current_proof().map(|proof| proof.tally.lead());
+        let values = plan.weights(&state.best).into_iter();
+        Self {
+            evaluations: state.spent.count,
+            value: counters.score_of(&state.best),
+            start_value: counters.score_of(&plan.space.start()),
+            params: values
+                .map(|(name, value)| (name.to_owned(), json_number(value)))
+                .collect(),
+            gain: lead.map(|lead| lead.value),
+            gain_error: lead.map(|lead| lead.error),
+            fit: counters.fit.as_ref().map(|fit| FitFindings {
+                rss: fit.rss,
+                r_squared: fit.r_squared,
+                degrees_of_freedom: fit.degrees_of_freedom,
+                standard_errors: std::iter::zip(plan.tuned(), fit.standard_errors.clone())
+                    .collect(),
+            }),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! What a run writes to its folder, and in which order.
+
+use highlander_engine::weight_file;
+
+use super::checkpoint::{self, Checkpoint};
+use super::contents::{CONFIG_FILE, RESULT_FILE};
+use super::format_v1::PositionRange;
+use super::journal::Journal;
+use super::summary::Summary;
+use super::{CANDIDATE_FILE, Fingerprints, Folder, SavedRun, positions};
+use crate::config::weights::BEST_FILE;
+use crate::error::Result;
+use crate::method::{Entry, Positions, Snapshot};
+use crate::plan::Plan;
+
+const CONFIG_HEADER: &str = "# Every setting of this run. `highlander tune` repeats it from this file; `resume` does not read it.\n";
+
+pub(crate) struct RunWriter {
+    pub folder: Folder,
+    pub fingerprints: Fingerprints,
+    start_name: String,
+    journal: Journal,
+    /// The positions that the folder has.
+    positions: PositionRange,
+}
+
+impl RunWriter {
+    pub fn new(folder: Folder, fingerprints: Fingerprints, start_name: String) -> Self {
+        let (journal, positions) = Default::default();
+        Self {
+            folder,
+            fingerprints,
+            start_name,
+            journal,
+            positions,
+        }
+    }
+
+    /// Goes on with `saved` in `folder`, which is its own or a new one to branch into. Gives the
+    /// fitted child's positions too, and adds to the warnings of `saved`.
+    pub fn resume(
+        saved: &mut SavedRun,
+        folder: Folder,
+        fingerprints: Fingerprints,
+    ) -> Result<(Self, Positions)> {
+        let is_branch = saved.path != folder.path();
+        let mut writer = Self::new(folder, fingerprints, saved.checkpoint.start_name.clone());
+        if !is_branch {
+            let edits = saved.set_edits_aside()?;
+            saved.warnings.extend(edits);
+            writer.positions = saved.checkpoint.positions;
+        }
+        let (range, warnings) = (saved.checkpoint.positions, &mut saved.warnings);
+        let positions = positions::load(range, &saved.path.join(checkpoint::FOLDER));
+        let positions = positions.unwrap_or_else(|error| {
+            let outcome = "the fitted child starts again from new games";
+            warnings.push(format!("{error}; {outcome}"));
+            let (offset, samples) = (range.end.next_multiple_of(Positions::BLOCK), Vec::new());
+            Positions { offset, samples }
+        });
+        let length = saved.checkpoint.journal_bytes;
+        writer.journal = Journal::resume(&saved.path, length, is_branch, warnings)?;
+        Ok((writer, positions))
+    }
+
+    /// Adds a line to the journal of the next checkpoint.
+    pub fn add(&mut self, entry: Entry) -> Result<()> {
+        self.journal.add(entry)
+    }
+
+    /// Writes what the checkpoint refers to, then the checkpoint, then the files that follow from it.
+    pub fn save(
+        &mut self,
+        plan: &Plan,
+        snapshot: Snapshot,
+        positions: Option<&Positions>,
+    ) -> Result<()> {
+        let path = self.folder.path();
+        let (journal_bytes, beside) = (self.journal.save(path)?, path.join(checkpoint::FOLDER));
+        if let Some(positions) = positions {
+            self.positions = positions::save(positions, self.positions.end, &beside)?;
+        }
+        // Only a run with files that could be moved with it needs to know where it was.
+        let has_files = !plan.task.is_embedded() || plan.config().play.book.is_some();
+        let home = path.canonicalize().ok().filter(|_| has_files);
+        let checkpoint = Checkpoint {
+            config: plan.config().to_toml()?,
+            start_name: self.start_name.clone(),
+            home: home.and_then(|home| home.into_os_string().into_string().ok()),
+            fingerprints: self.fingerprints,
+            journal_bytes,
+            positions: self.positions,
+            snapshot,
+        };
+        checkpoint.write(path)?;
+        positions::prune(self.positions, &beside);
+
+        let state = &checkpoint.snapshot.state;
+        let weights = |values| weight_file::write(plan.weights(values));
+        let summary = serde_json::json!(Summary::new(path, plan, &checkpoint.snapshot));
+        let files = [
+            (CONFIG_FILE, CONFIG_HEADER.to_owned() + &checkpoint.config),
+            (BEST_FILE, weights(&state.best)),
+            (CANDIDATE_FILE, weights(&state.champion.values)),
+            (RESULT_FILE, format!("{summary:#}\n")),
+        ];
+        (files.iter()).try_for_each(|(name, text)| self.folder.update(name, text))
+    }
+}
