@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use cozy_chess::{File, Piece, Square};
+use cozy_chess::{Piece, Square};
 
 use crate::position::{Move, Position};
 
@@ -60,17 +60,12 @@ impl Book {
 
 fn decode(position: &Position, code: u16) -> Option<Move> {
     let code = usize::from(code);
-    let (from, mut to) = (Square::index(code >> 6 & 63), Square::index(code & 63));
+    let (from, to) = (Square::index(code >> 6 & 63), Square::index(code & 63));
     let promotion = match code >> 12 & 7 {
         0 => None,
         piece @ 1..=4 => Some(Piece::index(piece)),
         _ => return None,
     };
-    // Castling is stored as the king taking its own rook.
-    let us = position.side_to_move();
-    if from == position.king(us) && position.pieces(us, Piece::Rook).has(to) {
-        to = Square::new(if to > from { File::G } else { File::C }, to.rank());
-    }
     position.legal_move(from, to, promotion)
 }
 

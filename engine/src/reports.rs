@@ -25,7 +25,7 @@ pub(crate) fn perft_report(position: &Position, depth: &str) -> Result<String, S
     let (mut text, mut total) = (String::new(), 0);
     for mv in position.legal_moves() {
         let count = position.after(mv).perft(below);
-        text += &format!("{mv}: {count}\n");
+        text += &format!("{}: {count}\n", position.uci(mv));
         total += count;
     }
     Ok(format!("{text}{total}"))

@@ -46,18 +46,31 @@ pub fn seeded(cases: u32) -> Config {
     config
 }
 
-/// The end of a random game.
+/// A start of double Fischer random, thinned out so that castling comes soon.
+fn shuffled(white: u32, black: u32) -> Position {
+    let fen = format!(
+        "{:#}",
+        cozy_chess::Board::double_chess960_startpos(white, black)
+    );
+    let (board, rest) = fen.split_once(' ').unwrap();
+    let board = board.replace(['n', 'N', 'b', 'B'], "1");
+    at(&format!("{board} {rest}"))
+}
+
+/// The end of a random game, of standard chess or of Chess960.
 pub fn any_position() -> impl Strategy<Value = Position> {
-    (0..TRICKY.len(), prop::collection::vec(0..1000usize, 0..90)).prop_map(|(start, choices)| {
-        choices
-            .iter()
-            .fold(at(TRICKY[start].0), |position, choice| {
-                let moves = position.legal_moves();
-                match moves.get(choice % moves.len().max(1)) {
-                    Some(&mv) => position.after(mv),
-                    None => position,
-                }
-            })
+    let start = prop_oneof![
+        (0..TRICKY.len()).prop_map(|index| at(TRICKY[index].0)),
+        (0..960u32, 0..960u32).prop_map(|(white, black)| shuffled(white, black)),
+    ];
+    (start, prop::collection::vec(0..1000usize, 0..90)).prop_map(|(start, choices)| {
+        choices.iter().fold(start, |position, choice| {
+            let moves = position.legal_moves();
+            match moves.get(choice % moves.len().max(1)) {
+                Some(&mv) => position.after(mv),
+                None => position,
+            }
+        })
     })
 }
 

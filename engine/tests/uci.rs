@@ -122,6 +122,25 @@ fn go_honours_its_arguments() {
             "depth 2 multipv 20 ",
         ),
         ("go perft 3", "\n8902\n"),
+        ("go wibble 7 depth 1 searchmoves h2h4 x1", "bestmove h2h4"),
+        (
+            "position now startpos x moves e2e4\ngo searchmoves h7h5 depth 1",
+            "bestmove h7h5",
+        ),
+        (
+            "position fen 4k3/8/8/8/8/8/8/4K2R w K - 0 1 x\ngo depth 1 searchmoves e1h1",
+            "pv e1g1\nbestmove e1g1",
+        ),
+        (
+            "setoption name UCI_Chess960 value true\n\
+             position fen 4k3/8/8/8/8/8/8/4K2R w K -\ngo depth 1 searchmoves e1h1",
+            "pv e1h1\nbestmove e1h1",
+        ),
+        (
+            "setoption name UCI_Chess960 value true\n\
+             position fen 4k3/8/8/8/8/8/8/5KR1 w K - moves f1g1\nd",
+            "/5RK1 b - - 1 1",
+        ),
     ] {
         let said = talk(script);
         assert!(said.contains(expected), "{script}: {said}");
@@ -139,6 +158,7 @@ fn malformed_input_is_answered_and_survived() {
             "refused; send another\nbestmove 0000",
         ),
         (b"go depth x", "not \"x\"\nbestmove 0000"),
+        (b"position startpos e2e4", "expected `moves` before"),
         (b"go btime 1000", "no time for the side to move"),
         (b"setoption name Hash value 0", "from 1 to"),
         (

@@ -14,6 +14,11 @@ pub enum Color {
 impl Color {
     pub(crate) const BOTH: [Self; 2] = [Self::White, Self::Black];
 
+    /// FEN writes White in capitals.
+    pub(super) fn of_letter(letter: char) -> Self {
+        Self::BOTH[usize::from(letter.is_ascii_lowercase())]
+    }
+
     /// The square as this side sees it from its own end of the board.
     #[inline(always)]
     pub(crate) fn view(self, square: Square) -> Square {

@@ -15,7 +15,7 @@ impl Position {
     #[inline(always)]
     pub(crate) fn immediate_gain(&self, mv: Move) -> i32 {
         let pawn = piece_value(Piece::Pawn);
-        let victim = self.piece_on(mv.to()).map_or(0, piece_value);
+        let victim = self.victim(mv).map_or(0, piece_value);
         let promotion = mv.promotion().map_or(0, |piece| piece_value(piece) - pawn);
         victim + promotion + pawn * i32::from(mv.is_en_passant())
     }

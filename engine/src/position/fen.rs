@@ -5,9 +5,7 @@ use cozy_chess::{File, Piece, Rank, Square};
 use super::setup::Setup;
 use super::{Color, Position};
 
-const RIGHTS: &str = "KQkq";
-
-/// Why a text is not a legal position of standard chess.
+/// Why a text is not a legal position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FenError {
@@ -32,7 +30,7 @@ pub enum FenError {
     /// A castling right has lost its king or rook.
     #[error("a castling right is given whose king or rook is not at home")]
     RightWithoutPieces,
-    /// The castling rights are those of Chess960.
+    /// Never returned: Chess960 is read like any other position.
     #[error("the castling rights are those of Chess960, which is not supported")]
     Chess960,
     /// The fourth field is no square that a pawn has just passed.
@@ -60,7 +58,7 @@ pub enum FenError {
 
 impl Position {
     /// Reads a FEN, with or without its two counters. An en-passant square where no capture is
-    /// legal is dropped.
+    /// legal is dropped. Chess960 is read in Shredder-FEN, and in X-FEN where the back ranks show it.
     ///
     /// # Errors
     /// When the text is malformed or the position illegal.
@@ -77,6 +75,19 @@ impl Position {
     /// # Errors
     /// When the text is malformed or the position illegal in any other way.
     pub fn from_fen_repairing(text: &str) -> Result<(Self, bool), FenError> {
+        Self::read_fen(text, false)
+    }
+
+    /// As [`Self::from_fen_repairing`], for a position that is known to be of Chess960: `K` and `Q`
+    /// mean the outermost rooks, wherever they and the king stand on their first rank.
+    ///
+    /// # Errors
+    /// When the text is malformed or the position illegal.
+    pub fn from_chess960_fen(text: &str) -> Result<(Self, bool), FenError> {
+        Self::read_fen(text, true)
+    }
+
+    fn read_fen(text: &str, is_chess960: bool) -> Result<(Self, bool), FenError> {
         let fields: Vec<&str> = text.split_whitespace().collect();
         let ([board, side, castling, en_passant], halfmoves, fullmoves) = match fields[..] {
             [a, b, c, d] => ([a, b, c, d], "0", "1"),
@@ -91,13 +102,12 @@ impl Position {
         let counter = |text: &str| text.parse().map_err(|_| FenError::Counter(text.into()));
         let mut setup = Setup::empty(side, counter(halfmoves)?, counter(fullmoves)?);
         read_board(board, &mut setup)?;
-        let rights = read_rights(castling, &setup)?;
         let en_passant = match en_passant {
             "-" => None,
             name => Some((name.parse()).map_err(|_| FenError::EnPassant(name.into()))?),
         };
-        let position = setup.finish(rights, en_passant)?;
-        let repaired = position.castling != rights;
+        let mut position = setup.finish(en_passant)?;
+        let repaired = position.read_castling_field(castling, is_chess960)?;
         Ok((position, repaired))
     }
 
@@ -125,18 +135,13 @@ impl Position {
             text.push(if rank == Rank::First { ' ' } else { '/' });
         }
         text += ["w ", "b "][self.side as usize];
-        let held = |&(right, _): &(usize, char)| self.castling >> right & 1 == 1;
-        text.extend(RIGHTS.char_indices().filter(held).map(|(_, letter)| letter));
-        text += if self.castling == 0 { "- " } else { " " };
+        text += &self.castling_field();
+        text.push(' ');
         match self.en_passant {
             Some(square) => text + &square.to_string(),
             None => text + "-",
         }
     }
-}
-
-fn color_of(letter: char) -> Color {
-    Color::BOTH[usize::from(letter.is_ascii_lowercase())]
 }
 
 fn read_board(board: &str, setup: &mut Setup) -> Result<(), FenError> {
@@ -155,7 +160,7 @@ fn read_board(board: &str, setup: &mut Setup) -> Result<(), FenError> {
             let piece = Piece::try_from(letter.to_ascii_lowercase());
             let piece = piece.map_err(|_| FenError::Piece(letter))?;
             let file = File::try_index(filled).ok_or_else(wrong_length)?;
-            setup.place(color_of(letter), piece, Square::new(file, rank));
+            setup.place(Color::of_letter(letter), piece, Square::new(file, rank));
             filled += 1;
         }
         if filled != 8 {
@@ -163,47 +168,4 @@ fn read_board(board: &str, setup: &mut Setup) -> Result<(), FenError> {
         }
     }
     Ok(())
-}
-
-fn read_rights(field: &str, setup: &Setup) -> Result<u8, FenError> {
-    if field == "-" {
-        return Ok(0);
-    }
-    let malformed = || FenError::Castling(field.into());
-    let mut rights = 0;
-    for letter in field.chars() {
-        // Shredder-FEN names the rook's file, which in standard chess can only be a or h.
-        let (wing, by_file) = match letter.to_ascii_lowercase() {
-            'k' => (0, false),
-            'q' => (1, false),
-            'h' => (0, true),
-            'a' => (1, true),
-            'b'..='g' if field.len() <= 4 && !field.contains(char::is_numeric) => {
-                return Err(FenError::Chess960);
-            }
-            _ => return Err(malformed()),
-        };
-        let right = 1 << (color_of(letter) as u8 * 2 + wing);
-        if by_file && setup.possible_rights() & right == 0 {
-            return Err(FenError::Chess960);
-        } else if rights & right != 0 {
-            return Err(malformed());
-        }
-        rights |= right;
-    }
-    if rights == 0b1111 && setup.possible_rights() != rights && is_shuffled_start(setup) {
-        return Err(FenError::Chess960);
-    }
-    Ok(rights)
-}
-
-/// X-FEN writes Chess960 rights as `KQkq`. It shows in kings between rooks, placed alike for both
-/// sides, but not at home.
-fn is_shuffled_start(setup: &Setup) -> bool {
-    let files = |color: Color| {
-        [Piece::King, Piece::Rook]
-            .map(|piece| (setup.pieces(color, piece) & color.rank(0)).0 >> (color as u8 * 56))
-    };
-    let [king, rooks] = files(Color::White);
-    files(Color::Black) == [king, rooks] && king != 0 && rooks > king && rooks & (king - 1) != 0
 }

@@ -31,19 +31,10 @@ pub(super) fn piece(color: Color, piece: Piece, square: Square) -> u64 {
     KEYS[(piece as usize * 2 + (!color) as usize) * 64 + square as usize]
 }
 
+/// The key of one right, counted in the order `KQkq`.
 #[inline(always)]
-pub(super) fn castling(rights: u8) -> u64 {
-    static BY_RIGHTS: [u64; 16] = {
-        let mut keys = [0; 16];
-        let mut rights: usize = 1;
-        while rights < 16 {
-            let lowest = KEYS[FIRST_CASTLING + rights.trailing_zeros() as usize];
-            keys[rights] = keys[rights & (rights - 1)] ^ lowest;
-            rights += 1;
-        }
-        keys
-    };
-    BY_RIGHTS[usize::from(rights % 16)]
+pub(super) fn castling(right: usize) -> u64 {
+    KEYS[FIRST_CASTLING + right]
 }
 
 #[inline(always)]
@@ -56,7 +47,7 @@ impl Position {
     #[inline(always)]
     pub(crate) fn likely_key_after(&self, mv: Move) -> u64 {
         let (us, to) = (self.side, mv.to());
-        let taken = self.piece_on(to).map_or(0, |victim| piece(!us, victim, to));
+        let taken = self.victim(mv).map_or(0, |victim| piece(!us, victim, to));
         self.key
             ^ WHITE_TO_MOVE
             ^ taken

@@ -1,20 +1,9 @@
 //! Making a move.
 
-use cozy_chess::{File, Piece, Square};
+use cozy_chess::{Piece, Square};
 
-use super::{CASTLING_HOMES, Color, Move, Position, keys};
-
-/// The rights that outlive a move from or to each square.
-const RIGHTS_KEPT: [u8; 64] = {
-    let mut kept = [0b1111; 64];
-    let mut right = 0;
-    while right < 4 {
-        kept[CASTLING_HOMES[right].0 as usize] &= !(1 << right);
-        kept[CASTLING_HOMES[right].1 as usize] &= !(1 << right);
-        right += 1;
-    }
-    kept
-};
+use super::castling::Wing;
+use super::{Color, Move, Position, keys};
 
 impl Position {
     /// Makes a move. The caller vouches that it is legal here.
@@ -43,34 +32,44 @@ impl Position {
     #[inline(always)]
     fn make(&mut self, mv: Move) {
         let (us, from, to, piece) = (self.side, mv.from(), mv.to(), mv.piece());
+        let victim = self.victim(mv);
+        if !self.castling_rooks.is_empty() {
+            self.update_castling(mv);
+        }
         self.hand_over();
         self.halfmove_clock = match piece {
             Piece::Pawn => 0,
             _ => self.halfmove_clock.saturating_add(1),
         };
         self.fullmove_number = self.fullmove_number.saturating_add(us as u16);
-        if let Some(victim) = self.piece_on(to) {
+        if let Some(victim) = victim {
             self.toggle(!us, victim, to);
             self.halfmove_clock = 0;
         }
         self.toggle(us, piece, from);
         self.toggle(us, mv.arriving_piece(), to);
-        if mv.is_castling() {
-            let (home, post) = match to.file() {
-                File::G => (File::H, File::F),
-                _ => (File::A, File::D),
-            };
-            self.toggle(us, Piece::Rook, Square::new(home, to.rank()));
-            self.toggle(us, Piece::Rook, Square::new(post, to.rank()));
-        } else if mv.is_en_passant() {
+        if mv.is_en_passant() {
             self.toggle(!us, Piece::Pawn, Square::new(to.file(), from.rank()));
         }
-        let kept = self.castling & RIGHTS_KEPT[from as usize] & RIGHTS_KEPT[to as usize];
-        self.key ^= keys::castling(self.castling ^ kept);
-        self.castling = kept;
         self.checkers = self.attackers(self.king(!us), us, self.occupied());
         if (piece == Piece::Pawn) & (from as u8 ^ to as u8 == 16) {
             self.offer_en_passant(Square::index(to as usize ^ 8));
+        }
+    }
+
+    /// Moves the rook if the move castles, and takes away the rights that it ends.
+    #[inline(always)]
+    fn update_castling(&mut self, mv: Move) {
+        let (us, wing) = (self.side, Wing::of_castling(mv));
+        let mut touched = mv.from().bitboard() | mv.to().bitboard();
+        if mv.piece() == Piece::King {
+            touched |= us.rank(0);
+        }
+        let rook = mv.is_castling().then(|| self.castling_rook(us, wing));
+        self.toggle_rights(self.castling_rooks & touched);
+        if let Some(rook) = rook.flatten() {
+            self.toggle(us, Piece::Rook, rook);
+            self.toggle(us, Piece::Rook, wing.landing_squares(rook.rank())[1]);
         }
     }
 

@@ -3,6 +3,8 @@
 //! Bitboards and attack tables come from cozy-chess. The board is our own so that all of it inlines
 //! into the search, and is compiled with whatever instructions the processor turns out to have.
 
+mod castling;
+mod castling_field;
 mod color;
 mod exchange;
 mod fen;
@@ -28,24 +30,16 @@ pub use fen::FenError;
 pub(crate) use movegen::{forward, pawn_attacks, sideways};
 pub use moves::Move;
 
-/// The homes of king and rook for each castling right, in the order `KQkq`.
-const CASTLING_HOMES: [(Square, Square); 4] = [
-    (Square::E1, Square::H1),
-    (Square::E1, Square::A1),
-    (Square::E8, Square::H8),
-    (Square::E8, Square::A8),
-];
-
-/// A legal position of standard chess, with its move counters.
+/// A legal position of standard chess or Chess960, with its move counters.
 #[derive(Clone)]
 pub struct Position {
     by_piece: [BitBoard; 6],
     by_color: [BitBoard; 2],
     key: u64,
     checkers: BitBoard,
+    /// The rooks that may still castle.
+    castling_rooks: BitBoard,
     side: Color,
-    /// A bit for each of `CASTLING_HOMES`.
-    castling: u8,
     /// Set only when the capture is legal.
     en_passant: Option<Square>,
     /// Where a pawn could take en passant but for its king. Only Polyglot's key counts that.
@@ -108,7 +102,7 @@ impl Position {
     /// Whether the move takes a piece, en passant included.
     #[inline(always)]
     pub fn is_capture(&self, mv: Move) -> bool {
-        self.occupied().has(mv.to()) || mv.is_en_passant()
+        self.pieces_of(!self.side).has(mv.to()) || mv.is_en_passant()
     }
 
     #[inline(always)]
@@ -144,7 +138,18 @@ impl Position {
 
     #[inline(always)]
     pub(crate) fn piece_on(&self, square: Square) -> Option<Piece> {
-        if !self.occupied().has(square) {
+        self.piece_among(self.occupied(), square)
+    }
+
+    /// The piece that a move lands on. In Chess960 a castling king may land on its own rook.
+    #[inline(always)]
+    fn victim(&self, mv: Move) -> Option<Piece> {
+        self.piece_among(self.pieces_of(!self.side), mv.to())
+    }
+
+    #[inline(always)]
+    fn piece_among(&self, pieces: BitBoard, square: Square) -> Option<Piece> {
+        if !pieces.has(square) {
             return None;
         }
         // The three bits of the piece's index, without a branch.

@@ -2,7 +2,8 @@
 
 use cozy_chess::{BitBoard, File, Piece, Square, get_between_rays, get_bishop_rays, get_rook_rays};
 
-use super::{CASTLING_HOMES, Color, Move, Position, attacks};
+use super::castling::Wing;
+use super::{Color, Move, Position, attacks};
 
 const FILE_A: BitBoard = File::A.bitboard();
 const FILE_H: BitBoard = File::H.bitboard();
@@ -126,7 +127,7 @@ impl Position {
         }
         self.each_promotion(&[Piece::Knight, Piece::Rook, Piece::Bishop], &mut visit);
         self.each_piece_move(empty, targets, &mut visit);
-        for wing in 0..2 {
+        for wing in [Wing::King, Wing::Queen] {
             if let Some(mv) = self.castling_move(wing) {
                 visit(mv);
             }
@@ -207,20 +208,6 @@ impl Position {
         step | leap | (pawn_attacks(us, from.bitboard()) & self.pieces_of(!us))
     }
 
-    /// Castling on the king's wing (0) or the queen's (1), if only the landing square is in doubt.
-    #[inline(always)]
-    pub(super) fn castling_move(&self, wing: usize) -> Option<Move> {
-        let right = self.side as usize * 2 + wing;
-        if self.castling >> right & 1 == 0 || self.in_check() {
-            return None;
-        }
-        let (king, rook) = CASTLING_HOMES[right];
-        let step = 1 - 2 * wing as isize;
-        let clear = get_between_rays(king, rook).is_disjoint(self.occupied())
-            && (self.attackers(shifted(king, step), !self.side, self.occupied())).is_empty();
-        clear.then(|| Move::castling(king, shifted(king, 2 * step)))
-    }
-
     /// Whether a move from some other position can be made here, king safety aside.
     #[inline(always)]
     pub(crate) fn is_pseudo_legal(&self, mv: Move) -> bool {
@@ -228,7 +215,7 @@ impl Position {
         if !self.pieces(us, piece).has(from) {
             false
         } else if mv.is_castling() {
-            self.castling_move(usize::from(to.file() != File::G)) == Some(mv)
+            self.castling_move(Wing::of_castling(mv)) == Some(mv)
         } else if mv.is_en_passant() {
             self.en_passant == Some(to) && self.pawns_attacking(to, us).has(from)
         } else if piece == Piece::Pawn {

@@ -101,7 +101,7 @@ const fn by_kind(promoted: bool) -> [Piece; 16] {
     pieces
 }
 
-/// As UCI writes it: `e2e4`, `e1g1`, `e7e8q`.
+/// As UCI writes it in standard chess: `e2e4`, `e1g1`, `e7e8q`.
 impl std::fmt::Display for Move {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(formatter, "{}{}", self.from(), self.to())?;

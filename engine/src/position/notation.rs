@@ -2,10 +2,12 @@
 
 use cozy_chess::{BitBoard, File, Piece, Rank, Square};
 
+use super::castling::Wing;
 use super::{Move, Position, attacks};
 
 impl Position {
-    /// The legal move that UCI writes so. Castling is the king's own move, as in `e1g1`.
+    /// The legal move that UCI writes so. Castling is the king's own move, as in `e1g1`, or its
+    /// move onto the rook, as in `e1h1`.
     pub fn parse_uci(&self, text: &str) -> Option<Move> {
         let (from, to, promotion) = match *text.as_bytes() {
             [a, b, c, d] => (square(a, b)?, square(c, d)?, None),
@@ -15,9 +17,20 @@ impl Position {
         self.legal_move(from, to, promotion)
     }
 
-    /// The move as UCI writes it.
+    /// The move as UCI writes it. Castling that only Chess960 has is the king's move onto its rook.
     pub fn uci(&self, mv: Move) -> String {
-        mv.to_string()
+        match mv.is_castling() && self.is_shuffled(self.side, Wing::of_castling(mv)) {
+            true => self.uci_chess960(mv),
+            false => mv.to_string(),
+        }
+    }
+
+    /// The move as UCI writes it under `UCI_Chess960`, where all castling is a move onto the rook.
+    pub fn uci_chess960(&self, mv: Move) -> String {
+        match self.castling_rook(self.side, Wing::of_castling(mv)) {
+            Some(rook) if mv.is_castling() => format!("{}{rook}", mv.from()),
+            _ => mv.to_string(),
+        }
     }
 
     /// The one legal move that the text can mean. Besides strict SAN it takes `0-0`, `e8Q`,
@@ -26,10 +39,8 @@ impl Position {
         let text = text.trim_end_matches(['+', '#', '!', '?']);
         let text = text.strip_suffix("e.p.").unwrap_or(text).trim_end();
         match text {
-            "O-O" | "0-0" | "o-o" => return self.castling_move(0).filter(|&mv| self.is_safe(mv)),
-            "O-O-O" | "0-0-0" | "o-o-o" => {
-                return self.castling_move(1).filter(|&mv| self.is_safe(mv));
-            }
+            "O-O" | "0-0" | "o-o" => return self.castling_move(Wing::King),
+            "O-O-O" | "0-0-0" | "o-o-o" => return self.castling_move(Wing::Queen),
             _ => {}
         }
         let (piece, rest) = match text.as_bytes() {
@@ -53,6 +64,7 @@ impl Position {
             (&[a, b], _) if piece.is_none() => {
                 return self.legal_move(square(a, b)?, to, promotion);
             }
+            _ if self.pieces_of(self.side).has(to) => return None,
             (&[a, b], _) => movers & square(a, b)?.bitboard(),
             (&[a @ b'a'..=b'h'], _) => movers & file(a)?.bitboard(),
             (&[b], _) => movers & rank(b)?.bitboard(),
@@ -70,7 +82,7 @@ impl Position {
         let capital = |piece: Piece| char::from(piece).to_ascii_uppercase();
         let mut text = String::new();
         if mv.is_castling() {
-            text += if to.file() == File::G { "O-O" } else { "O-O-O" };
+            text += ["O-O", "O-O-O"][Wing::of_castling(mv) as usize];
         } else {
             if piece != Piece::Pawn {
                 text.push(capital(piece));
@@ -116,11 +128,16 @@ impl Position {
         to: Square,
         promotion: Option<Piece>,
     ) -> Option<Move> {
+        let wing = Wing::of_rook(from, to);
+        let is_leap = (from as u8).abs_diff(to as u8) > 1 && from.rank() == to.rank();
         let mv = match (self.piece_on(from)?, promotion) {
             (Piece::Pawn, Some(piece)) => Move::promoting(piece, from, to),
             (_, Some(_)) => return None,
             (Piece::Pawn, _) if self.en_passant == Some(to) => Move::en_passant(from, to),
-            (Piece::King, _) if (from as u8).abs_diff(to as u8) == 2 => Move::castling(from, to),
+            (Piece::King, _) if self.castling_rook(self.side, wing) == Some(to) => {
+                Move::castling(from, wing.landing_squares(to.rank())[0])
+            }
+            (Piece::King, _) if is_leap => Move::castling(from, to),
             (piece, _) => Move::new(piece, from, to),
         };
         (self.is_pseudo_legal(mv) && self.is_safe(mv)).then_some(mv)

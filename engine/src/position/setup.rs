@@ -2,7 +2,7 @@
 
 use cozy_chess::{BitBoard, Piece, Square};
 
-use super::{CASTLING_HOMES, Color, FenError, Position, forward, keys};
+use super::{Color, FenError, Position, forward, keys};
 
 pub(super) struct Setup(Position);
 
@@ -16,8 +16,8 @@ impl Setup {
                 Color::Black => 0,
             },
             checkers: BitBoard::EMPTY,
+            castling_rooks: BitBoard::EMPTY,
             side,
-            castling: 0,
             en_passant: None,
             barred_en_passant: None,
             halfmove_clock,
@@ -30,22 +30,9 @@ impl Setup {
         self.0.toggle(color, piece, square);
     }
 
-    pub fn pieces(&self, color: Color, piece: Piece) -> BitBoard {
-        self.0.pieces(color, piece)
-    }
-
-    /// The castling rights whose king and rook are at home.
-    pub fn possible_rights(&self) -> u8 {
-        let at_home = |right: usize| {
-            let (color, (king, rook)) = (Color::BOTH[right / 2], CASTLING_HOMES[right]);
-            self.pieces(color, Piece::King).has(king) && self.pieces(color, Piece::Rook).has(rook)
-        };
-        (0..4).map(|right| u8::from(at_home(right)) << right).sum()
-    }
-
-    /// Validates the position. Rights and an en-passant square that cannot be used are dropped.
-    pub fn finish(self, castling: u8, en_passant: Option<Square>) -> Result<Position, FenError> {
-        let castling = castling & self.possible_rights();
+    /// Validates the position, which has no castling rights yet. An en-passant square that cannot be
+    /// used is dropped.
+    pub fn finish(self, en_passant: Option<Square>) -> Result<Position, FenError> {
         let mut position = self.0;
         for color in Color::BOTH {
             let kings = position.pieces(color, Piece::King).len();
@@ -68,8 +55,6 @@ impl Setup {
             return Err(FenError::WaitingSideInCheck);
         }
         position.checkers = position.attackers(position.king(us), !us, occupied);
-        position.castling = castling;
-        position.key ^= keys::castling(castling);
         if let Some(square) = en_passant {
             let passed = square.bitboard();
             if !us.rank(5).has(square) {

@@ -48,11 +48,60 @@ fn illegal_positions_are_refused_with_the_cause() {
         ("P3k3/8/8/8/8/8/8/4K3 w - -", PawnOnBackRank),
         ("8/8/8/8/8/8/4k3/4K3 w - -", AdjacentKings),
         ("R3k3/8/8/8/8/8/8/4K3 w - -", WaitingSideInCheck),
-        ("1rk3r1/8/8/8/8/8/8/1RK3R1 w GBgb -", Chess960),
-        ("1rk3r1/8/8/8/8/8/8/1RK3R1 w KQkq -", Chess960),
+        ("4k3/8/8/8/8/8/8/4K1RR w GH -", Castling("GH".into())),
     ] {
         assert_eq!(Position::from_fen(fen), Err(error), "{fen}");
     }
+}
+
+#[test]
+fn castling_fields_are_read_in_every_notation_and_stale_rights_are_not_chess960() {
+    let start = |black: &str, white: &str| format!("{black}/pppppppp/8/8/8/8/PPPPPPPP/{white}");
+    for (board, field, meant, repaired) in [
+        (start("nnbbqrkr", "NNBBQRKR"), "HFhf", "HFhf", false),
+        (start("nnbbqrkr", "NNBBQRKR"), "KQkq", "HFhf", false),
+        (start("rkqbbrnn", "BRNKRBQN"), "KQkq", "EBfa", false),
+        (start("rnbqkbnr", "RNBKQBNR"), "KQkq", "HAha", false),
+        (start("rnbqkbnr", "RNBQKBNR"), "HAha", "KQkq", false),
+        (start("r3k2r", "1RK2RR1"), "FQk", "FBh", false),
+        // Standard games in which a king or a rook has moved.
+        (start("rnbqkbnr", "RNBQ1RK1"), "KQkq", "kq", true),
+        (start("rnbqkbnr", "RNBQ1K1R"), "KQkq", "kq", true),
+        (start("1rbqkbnr", "RNBQKBR1"), "KQkq", "Qk", true),
+    ] {
+        let (position, was_repaired) =
+            Position::from_fen_repairing(&format!("{board} w {field} -")).unwrap();
+        assert_eq!(
+            (position.epd(), was_repaired),
+            (format!("{board} w {meant} -"), repaired)
+        );
+    }
+    let known = Position::from_chess960_fen("4k3/8/8/8/8/8/8/RR3K1R w KQ -").unwrap();
+    assert_eq!(known.0.epd(), "4k3/8/8/8/8/8/8/RR3K1R w HA -");
+}
+
+#[test]
+fn chess960_castling_is_told_from_a_king_move() {
+    for (before, text, san, uci, after) in [
+        ("5K1R w H", "f1h1", "O-O", "f1h1", "5RK1 b -"),
+        ("5K1R w H", "f1g1", "Kg1", "f1g1", "6KR b -"),
+        ("5KR1 w G", "f1g1", "O-O", "f1g1", "5RK1 b -"),
+        ("6KR w H", "g1h1", "O-O", "g1h1", "5RK1 b -"),
+        ("1R4K1 w B", "g1c1", "O-O-O", "g1b1", "2KR4 b -"),
+        ("4K2R w K", "e1h1", "O-O", "e1g1", "5RK1 b -"),
+    ] {
+        let position = at(&format!("4k3/8/8/8/8/8/8/{before} -"));
+        let mv = position.parse_uci(text).unwrap();
+        assert_eq!([position.san(mv), position.uci(mv)], [san, uci]);
+        assert_eq!(
+            position.after(mv),
+            at(&format!("4k3/8/8/8/8/8/8/{after} - 1 1"))
+        );
+        assert!(!position.is_capture(mv));
+    }
+    assert_eq!(at("4k3/8/8/8/8/8/8/6KR w H -").parse_san("Kh1"), None);
+    // The rook is all that shields the king.
+    assert_eq!(at("4k3/8/8/8/8/8/8/qRK5 w B -").parse_san("O-O-O"), None);
 }
 
 #[test]
@@ -125,10 +174,10 @@ proptest! {
         let board: cozy_chess::Board = format!("{} 0 1", position.epd()).parse().unwrap();
         let mut theirs = Vec::new();
         board.generate_moves(|moves| {
-            theirs.extend(moves.into_iter().map(|mv| cozy_chess::util::display_uci_move(&board, mv).to_string()));
+            theirs.extend(moves.into_iter().map(|mv| mv.to_string()));
             false
         });
-        let mut ours: Vec<_> = position.legal_moves().iter().map(Move::to_string).collect();
+        let mut ours: Vec<_> = position.legal_moves().iter().map(|&mv| position.uci_chess960(mv)).collect();
         theirs.sort();
         ours.sort();
         prop_assert_eq!(position.has_legal_move(), !theirs.is_empty());

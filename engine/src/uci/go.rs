@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::legal_move;
+use super::game::{legal_move, looks_like_move};
+use super::pass_over;
 use crate::position::{Color, Move, Position};
 use crate::search::Limits;
 
@@ -42,15 +43,13 @@ impl Go {
                     })?;
                 numbers[index] = Some(number.clamp(0, u64::MAX.into()) as u64);
             } else if word == "searchmoves" {
-                while let Some(text) =
-                    words.next_if(|text| text.contains(|c: char| c.is_ascii_digit()))
-                {
+                while let Some(text) = words.next_if(|text| looks_like_move(text)) {
                     chosen.push(legal_move(position, text)?);
                 }
             } else if word == "infinite" || word == "ponder" {
                 infinite = true;
             } else {
-                return Err(format!("`go` has no argument \"{word}\""));
+                pass_over(&[word]);
             }
         }
 

@@ -1,6 +1,7 @@
 //! The Universal Chess Interface. A command that cannot be obeyed is answered with
 //! `info string`.
 
+mod game;
 mod go;
 mod options;
 mod think;
@@ -8,10 +9,11 @@ mod think;
 use std::io::{BufRead, Write};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use crate::position::{Move, Position};
+use crate::position::Position;
 use crate::reports::{bench_report, eval_report, perft_report};
 use crate::search::Searcher;
 use crate::weights::suggestion;
+use game::Game;
 use go::Go;
 use options::Options;
 use think::{Signal, Task};
@@ -65,50 +67,11 @@ fn is_heard(text: &str) -> bool {
         .is_ok()
 }
 
-/// A position and the keys of those before it.
-#[derive(Clone)]
-struct Game {
-    position: Position,
-    history: Vec<u64>,
-}
-
-impl Game {
-    fn at(position: Position) -> Self {
-        let history = Vec::new();
-        Self { position, history }
+/// The protocol asks that unknown words be ignored, and the rest of the line obeyed.
+fn pass_over(words: &[&str]) {
+    for word in words {
+        say(&format!("info string ignored the unknown word \"{word}\""));
     }
-
-    fn parse(words: &[&str]) -> Result<Self, String> {
-        let moves_at = words.iter().position(|&word| word == "moves");
-        let (start, moves) = words.split_at(moves_at.unwrap_or(words.len()));
-        let mut game = Self::at(match start {
-            ["startpos"] => Position::start(),
-            ["fen", fields @ ..] => {
-                let (position, repaired) = Position::from_fen_repairing(&fields.join(" "))
-                    .map_err(|error| format!("bad FEN: {error}"))?;
-                if repaired {
-                    say("info string dropped a castling right whose king or rook is not at home");
-                }
-                position
-            }
-            _ => {
-                return Err(
-                    "expected `position startpos` or `position fen FEN`, then `moves …`".into(),
-                );
-            }
-        });
-        for text in moves.iter().skip(1) {
-            let mv = legal_move(&game.position, text)?;
-            game.history.push(game.position.key());
-            game.position.play(mv);
-        }
-        Ok(game)
-    }
-}
-
-fn legal_move(position: &Position, text: &str) -> Result<Move, String> {
-    (position.parse_uci(text))
-        .ok_or_else(|| format!("\"{text}\" is not a legal move in {}", position.fen()))
 }
 
 struct Session {
@@ -186,7 +149,7 @@ impl Session {
             }
             ("position", _) => {
                 self.game = None;
-                self.game = Some(Game::parse(words)?);
+                self.game = Some(Game::parse(words, self.options.is_chess960)?);
             }
             ("perft", [depth]) | ("go", ["perft", depth]) => {
                 say(&perft_report(&self.game()?.position, depth)?)
@@ -223,6 +186,7 @@ impl Session {
                         .book_move(&game.position)
                         .filter(|mv| !go.endless && !go.barred.contains(mv)),
                     variations: self.options.variations,
+                    is_chess960: self.options.is_chess960,
                     signal: self.signal.clone(),
                     searcher,
                     game,

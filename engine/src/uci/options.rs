@@ -20,12 +20,13 @@ enum Own {
     UseBook,
     BookFile,
     WeightsFile,
+    Chess960,
 }
 
 const DEFAULT_OVERHEAD_MS: u64 = 10;
 
 /// Each with its name, and for a number its default and bounds.
-const OWN: [(Own, &str, Option<[u64; 3]>); 8] = [
+const OWN: [(Own, &str, Option<[u64; 3]>); 9] = [
     (
         Own::Hash,
         "Hash",
@@ -42,6 +43,7 @@ const OWN: [(Own, &str, Option<[u64; 3]>); 8] = [
     (Own::UseBook, "OwnBook", None),
     (Own::BookFile, "BookFile", None),
     (Own::WeightsFile, "WeightsFile", None),
+    (Own::Chess960, "UCI_Chess960", None),
 ];
 
 /// The `option` lines of the answer to `uci`.
@@ -51,7 +53,7 @@ pub(super) fn declarations() -> String {
             format!("{name} type spin default {default} min {min} max {max}")
         }
         (Own::ClearHash, _) => format!("{name} type button"),
-        (Own::UseBook, _) => format!("{name} type check default false"),
+        (Own::UseBook | Own::Chess960, _) => format!("{name} type check default false"),
         _ => format!("{name} type string default <empty>"),
     });
     let defaults = Weights::default();
@@ -70,6 +72,7 @@ pub(super) struct Options {
     pub weights: Weights,
     pub variations: usize,
     pub move_overhead: Duration,
+    pub is_chess960: bool,
     use_book: bool,
     book: Option<Book>,
 }
@@ -80,6 +83,7 @@ impl Default for Options {
             weights: Weights::default(),
             variations: 1,
             move_overhead: Duration::from_millis(DEFAULT_OVERHEAD_MS),
+            is_chess960: false,
             use_book: false,
             book: None,
         }
@@ -121,16 +125,18 @@ impl Options {
             .strip_prefix('"')
             .and_then(|rest| rest.strip_suffix('"'));
         let path = (!matches!(value, "" | "<empty>")).then(|| Path::new(unquoted.unwrap_or(value)));
+        let switch = || {
+            (value.to_lowercase().parse())
+                .map_err(|_| format!("\"{name}\" must be true or false, not \"{value}\""))
+        };
         match option {
             Own::Hash => searcher.set_hash_megabytes(number as usize),
             Own::ClearHash => searcher.new_game(),
             Own::Threads => {}
             Own::MultiPv => self.variations = number as usize,
             Own::MoveOverhead => self.move_overhead = Duration::from_millis(number),
-            Own::UseBook => {
-                self.use_book = (value.to_lowercase().parse())
-                    .map_err(|_| format!("\"{name}\" must be true or false, not \"{value}\""))?;
-            }
+            Own::UseBook => self.use_book = switch()?,
+            Own::Chess960 => self.is_chess960 = switch()?,
             Own::BookFile => self.book = path.map(Book::open).transpose()?,
             Own::WeightsFile => {
                 self.weights = path.map(Weights::load).transpose()?.unwrap_or_default();

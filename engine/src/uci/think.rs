@@ -5,9 +5,10 @@ use std::sync::mpsc::{Receiver, Sender};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
+use super::game::Game;
 use super::go::Go;
-use super::{Game, is_heard, say};
-use crate::position::Move;
+use super::{is_heard, say};
+use crate::position::{Move, Position};
 use crate::search::score::moves_to_mate;
 use crate::search::{SearchResult, Searcher, Variation};
 
@@ -31,6 +32,7 @@ pub(super) struct Task {
     pub go: Go,
     pub book_move: Option<Move>,
     pub variations: usize,
+    pub is_chess960: bool,
     pub signal: Signal,
 }
 
@@ -46,7 +48,8 @@ pub(super) fn serve(tasks: &Receiver<Task>, finished: &Sender<Searcher>) {
         if task.go.endless {
             task.signal.latch.wait();
         }
-        say(&best_move.map_or("bestmove 0000".into(), |mv| format!("bestmove {mv}")));
+        let text = best_move.map(|mv| line_text(&task.game.position, &[mv], task.is_chess960));
+        say(&format!("bestmove {}", text.as_deref().unwrap_or("0000")));
         let _ = finished.send(task.searcher);
     }
 }
@@ -65,13 +68,12 @@ fn search(task: &mut Task) -> Option<Move> {
             .zip(1..)
             .filter(|(it, _)| !it.line.is_empty());
         let lines = lines.map(|(variation, rank)| {
-            let moves: Vec<String> = variation.line.iter().map(Move::to_string).collect();
             format!(
                 "info depth {} multipv {rank} score {} nodes {nodes} nps {speed} time {} pv {}",
                 result.depth.max(1),
                 score(variation.score),
                 elapsed.as_millis(),
-                moves.join(" ")
+                line_text(position, &variation.line, task.is_chess960)
             )
         });
         // A deep search would otherwise outlive a GUI that has crashed.
@@ -96,6 +98,19 @@ fn search(task: &mut Task) -> Option<Move> {
         ));
     }
     result.best_move
+}
+
+fn line_text(start: &Position, line: &[Move], is_chess960: bool) -> String {
+    let mut position = start.clone();
+    let write = |&mv: &Move| {
+        let text = match is_chess960 {
+            true => position.uci_chess960(mv),
+            false => position.uci(mv),
+        };
+        position.play(mv);
+        text
+    };
+    line.iter().map(write).collect::<Vec<_>>().join(" ")
 }
 
 fn score(score: i32) -> String {
