@@ -11,7 +11,7 @@ use crate::config::flags::name_and_value;
 use crate::error::{Error, Result};
 use crate::formats::suite::{self, Problem};
 use crate::game::{Game, Go, Limit, Player, Reply, Trouble};
-use crate::plan::players::{self, Named};
+use crate::plan::players::{self, Named, Setup};
 use crate::stop;
 use crate::store::doubt_about;
 
@@ -70,7 +70,14 @@ impl SuiteFlags {
         (loaded.warnings).extend(all.iter().filter_map(|text| doubt_about(text)));
         let player = |&text: &&str| {
             let options = players::shared_options(text, &all, &self.option);
-            players::resolve(text, None, options, is_checked)
+            players::resolve(
+                text,
+                Setup {
+                    options,
+                    is_checked,
+                    ..Setup::default()
+                },
+            )
         };
         let players = all.iter().map(player).collect::<Result<Vec<_>>>()?;
         let time = Duration::from_millis(self.movetime.unwrap_or(USUAL_MILLISECONDS));

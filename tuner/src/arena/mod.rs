@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cluster")]
 pub(crate) mod cluster;
+mod game_file;
 mod health;
 mod labels;
 mod matches;
@@ -19,11 +20,12 @@ use highlander_engine::Position;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::game::uci::UciEngine;
-use crate::game::{EmbeddedEngine, Ending, Fault, Outcome, Reply, Rules};
+use crate::game::uci::{UciEngine, preflight};
+use crate::game::{EmbeddedEngine, Ending, Fault, Rules};
+use crate::openings::Book;
+pub(crate) use game_file::{GameFile, GameFileMark, KeptPairs};
 pub(crate) use matches::{Match, Meter};
 pub(crate) use players::AnyPlayer;
-pub(crate) use record::pair_pgn;
 use runner::PairRunner;
 #[cfg(not(feature = "cluster"))]
 pub(crate) use server::not_built_in;
@@ -59,6 +61,25 @@ pub(crate) enum Engine {
     Uci(Arc<UciEngine>),
 }
 
+impl Engine {
+    /// What it calls itself, with its open weights at `values`.
+    pub fn own_name(&self, values: &[f64]) -> Result<String> {
+        let Self::Uci(engine) = self else {
+            return Ok(format!("Highlander {}", env!("CARGO_PKG_VERSION")));
+        };
+        let name = Some(preflight::greet(engine, values)?.name).filter(|name| !name.is_empty());
+        Ok(name.unwrap_or_else(|| engine.command.short_name()))
+    }
+
+    /// Refuses a book of Chess960 that it cannot play.
+    pub fn check_variant(&self, values: &[f64], book: &Book) -> Result<()> {
+        match self {
+            Self::Uci(engine) if book.has_chess960() => preflight::check_chess960(engine, values),
+            _ => Ok(()),
+        }
+    }
+}
+
 /// One of an arena's engines, with values for its open weights.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Entrant {
@@ -73,6 +94,23 @@ pub(crate) enum Keep {
     Moves,
     /// Up to this many quiet positions.
     Positions(usize),
+    PositionsAndMoves(usize),
+}
+
+impl Keep {
+    pub fn positions(self) -> usize {
+        match self {
+            Self::Nothing | Self::Moves => 0,
+            Self::Positions(most) | Self::PositionsAndMoves(most) => most,
+        }
+    }
+
+    fn and_moves(self) -> Self {
+        match self.positions() {
+            0 => Self::Moves,
+            most => Self::PositionsAndMoves(most),
+        }
+    }
 }
 
 /// One opening, played with both colours. The first player is White in the first game.
@@ -93,8 +131,9 @@ pub(crate) struct GameResult {
     pub fault: Option<Fault>,
     /// Packed positions, each with White's expected score in [`LABEL_STEPS`].
     pub positions: Vec<([u8; 32], u8)>,
-    #[serde(skip)]
-    pub moves: Option<(Outcome, Vec<Reply>)>,
+    /// Each in UCI's form, with its comment for PGN.
+    #[serde(default)]
+    pub moves: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

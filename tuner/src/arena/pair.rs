@@ -3,9 +3,10 @@
 use highlander_engine::{Color, Position};
 
 use super::labels::smoothed_labels;
+use super::record::annotated_moves;
 use super::{Engine, Entrant, GameResult, Keep, LABEL_STEPS, PairJob, PairResult};
 use crate::error::Result;
-use crate::game::{Played, Player, play};
+use crate::game::{Played, Player, Rules, play};
 
 pub(super) fn play_pair(
     engines: &[Engine],
@@ -15,22 +16,21 @@ pub(super) fn play_pair(
     let [first, second] = players;
     let [a, b] = &job.players;
     Ok(PairResult([
-        play_game(engines, job, [a, b], [&mut *first, &mut *second])?,
-        play_game(engines, job, [b, a], [second, first])?,
+        play_game(engines, job, job.rules, [a, b], [&mut *first, &mut *second])?,
+        play_game(engines, job, job.rules.swapped(), [b, a], [second, first])?,
     ]))
 }
 
 fn play_game(
     engines: &[Engine],
     job: &PairJob,
+    rules: Rules,
     entrants: [&Entrant; 2],
     players: [&mut dyn Player; 2],
 ) -> Result<GameResult> {
-    let played = play(players, &job.opening, job.rules)?;
-    let positions = match job.keep {
-        Keep::Positions(most) if played.fault.is_none() => {
-            quiet_positions(&job.opening, &played, most)
-        }
+    let played = play(players, &job.opening, rules)?;
+    let positions = match job.keep.positions() {
+        most @ 1.. if played.fault.is_none() => quiet_positions(&job.opening, &played, most),
         _ => Vec::new(),
     };
     let fault = played.fault.map(|(side, mut fault)| {
@@ -44,7 +44,12 @@ fn play_game(
         nodes: played.replies.iter().map(|reply| reply.nodes).sum(),
         fault,
         positions,
-        moves: (job.keep == Keep::Moves).then_some((played.outcome, played.replies)),
+        moves: match job.keep {
+            Keep::Moves | Keep::PositionsAndMoves(_) => {
+                annotated_moves(&job.opening, &played.replies)
+            }
+            Keep::Nothing | Keep::Positions(_) => Vec::new(),
+        },
     })
 }
 

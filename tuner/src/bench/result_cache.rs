@@ -136,7 +136,7 @@ impl<'a> ResultCache<'a> {
         let pairs = kept(&self.args.out.join(format!("{a}_{b}_{games}.json")), || {
             let player = |name| {
                 let weights = self.weights(name);
-                players::resolve(&weights.to_string_lossy(), None, Vec::new(), false)
+                players::resolve(&weights.to_string_lossy(), Default::default())
             };
             let standalone = Standalone {
                 sides: [player(a)?, player(b)?],

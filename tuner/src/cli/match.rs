@@ -22,7 +22,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, json: bool) -> Result<()> {
     let standalone = args.flags.prepare(&mut Warnings)?;
-    let (length, limit) = (standalone.length, standalone.rules.limit);
+    let (length, limit) = (standalone.length, standalone.rules.describe_limits());
     let title = standalone.sides.each_ref().map(|side| &*side.name);
     let title = title.join(" against ");
     output::note(format!("{title} at {limit}"));

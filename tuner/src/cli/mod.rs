@@ -24,11 +24,13 @@ mod texel;
 mod tune;
 mod worker;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
 use crate::error::{ErrorKind, Result};
+use crate::game::uci::log_to;
 use crate::process::platform::keeping_nohup;
 use crate::stop;
 
@@ -45,6 +47,9 @@ struct Cli {
     /// Print the result as one JSON object
     #[arg(long, global = true)]
     json: bool,
+    /// Add every line exchanged with UCI engines to this file, with its time
+    #[arg(long, global = true, value_name = "FILE")]
+    log: Option<PathBuf>,
 }
 
 #[derive(clap::Subcommand)]
@@ -127,7 +132,8 @@ impl Command {
 /// Runs the `highlander` command.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    let Err(error) = cli.command.run(cli.json) else {
+    let logging = cli.log.as_deref().map_or(Ok(()), log_to);
+    let Err(error) = logging.and_then(|()| cli.command.run(cli.json)) else {
         return ExitCode::SUCCESS;
     };
     let (label, status) = match error.kind() {

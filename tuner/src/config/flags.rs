@@ -28,6 +28,11 @@ impl Given<Play> {
     pub fn over_play(&self, mut play: Play) -> Result<Play> {
         let mut given = Play::default();
         self.over(&mut given)?;
+        if given.adjudicate == Some(false) {
+            (play.resign, play.draw) = (None, None);
+        } else if given.has_thresholds() {
+            play.adjudicate = None;
+        }
         self.over(&mut play)?;
         given.limit()?.inspect(|&limit| play.set_limit(limit));
         Ok(play)
@@ -88,8 +93,6 @@ impl TuneFlags {
             command.run = anchored(&command.run)?;
         } else if let Some(command) = &mut config.command {
             self.command.over(command)?;
-        } else if self.command.0.contains_id("timeout") {
-            return Err(Error::input("--timeout is for --command"));
         }
         self.budget.over(&mut config)?;
         config.play = self.play.over_play(config.play)?;
@@ -99,6 +102,13 @@ impl TuneFlags {
             engine.command = anchored(&engine.command)?;
         } else if let Some(engine) = &mut config.engine {
             self.engine.over(engine)?;
+        }
+        if let Some(&timeout) = self.command.0.get_one::<Span>("timeout") {
+            match &mut config.engine {
+                Some(engine) => engine.timeout = Some(timeout),
+                None if config.command.is_some() => {}
+                None => return Err(Error::input("--timeout is for --command or --engine")),
+            }
         }
         for (name, value) in self.options {
             let Some(EngineConfig { options, .. }) = &mut config.engine else {

@@ -8,13 +8,14 @@ mod values;
 pub(crate) mod weights;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 pub(crate) use crate::formats::duration::Span;
-use crate::game::{Limit, Rules, TimeControl};
+use crate::game::{DrawRule, Limit, ResignRule, Rules, TimeControl};
 use crate::strategy;
 use flags::on_or_off;
 pub(crate) use source::Source;
@@ -46,6 +47,9 @@ pub(crate) struct Config {
     /// The run folder, which must be new or empty [default: a new one under results/]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+    /// Add the games to this file, with the values in play
+    #[arg(long, value_name = "FILE")]
+    pub pgn: Option<PathBuf>,
     /// How the next parent is chosen [default: heir; adaptive for an exact command]
     #[arg(long)]
     pub strategy: Option<strategy::Kind>,
@@ -115,6 +119,9 @@ pub(crate) struct Play {
     /// Depth of every search
     #[arg(long, value_name = "N", group = "limit")]
     pub depth: Option<u32>,
+    /// Milliseconds a move
+    #[arg(long, value_name = "MS", group = "limit")]
+    pub movetime: Option<u64>,
     /// A clock: seconds and increment, as in 1+0.01 or 40/60
     #[arg(long, group = "limit")]
     pub tc: Option<TimeControl>,
@@ -124,33 +131,70 @@ pub(crate) struct Play {
     /// End games whose result both players agree on [default: on]
     #[arg(long, value_parser = on_or_off())]
     pub adjudicate: Option<bool>,
+    /// A game is won after MOVES moves each that both players score at CP or beyond; or off [default: 3,600]
+    #[arg(long, value_name = "MOVES,CP")]
+    pub resign: Option<ResignRule>,
+    /// From FROM_MOVE on, a game is drawn after MOVES moves each within CP; or off [default: 34,8,20]
+    #[arg(long, value_name = "FROM_MOVE,MOVES,CP")]
+    pub draw: Option<DrawRule>,
 }
 
 impl Play {
     pub fn limit(&self) -> Result<Option<Limit>> {
-        match (self.nodes, self.depth, self.tc) {
-            (None, None, None) => Ok(None),
-            (Some(0), ..) => Err(Error::input("nodes must be at least 1")),
-            (_, Some(0 | 101..), _) => Err(Error::input("depth must be from 1 to 100")),
-            (Some(nodes), None, None) => Ok(Some(Limit::Nodes(nodes))),
-            (None, Some(depth), None) => Ok(Some(Limit::Depth(depth))),
-            (None, None, Some(control)) => Ok(Some(Limit::Clock(control))),
-            _ => Err(Error::input("give only one of nodes, depth and tc")),
+        let limits = [
+            self.nodes.map(Limit::Nodes),
+            self.depth.map(Limit::Depth),
+            self.movetime
+                .map(Duration::from_millis)
+                .map(Limit::MoveTime),
+            self.tc.map(Limit::Clock),
+        ];
+        let mut given = limits.into_iter().flatten();
+        match (given.next(), given.next()) {
+            (limit, None) => limit.map(Limit::checked).transpose().map_err(Error::input),
+            _ => Err(Error::input(
+                "give only one of nodes, depth, movetime and tc",
+            )),
         }
     }
 
     pub fn set_limit(&mut self, limit: Limit) {
-        (self.nodes, self.depth, self.tc) = match limit {
-            Limit::Nodes(nodes) => (Some(nodes), None, None),
-            Limit::Depth(depth) => (None, Some(depth), None),
-            Limit::Clock(control) => (None, None, Some(control)),
-        };
+        (self.nodes, self.depth, self.movetime, self.tc) = Default::default();
+        match limit {
+            Limit::Nodes(nodes) => self.nodes = Some(nodes),
+            Limit::Depth(depth) => self.depth = Some(depth),
+            Limit::MoveTime(time) => self.movetime = Some(time.as_millis() as u64),
+            Limit::Clock(control) => self.tc = Some(control),
+        }
+    }
+
+    fn has_thresholds(&self) -> bool {
+        self.resign.is_some() || self.draw.is_some()
+    }
+
+    /// The key to blame when there are no `rules`.
+    pub fn doubtful_key(&self) -> &'static str {
+        match (self.limit(), self.movetime, self.depth) {
+            (Ok(_), ..) => "adjudicate",
+            (_, Some(_), _) => "movetime",
+            (_, _, Some(_)) => "depth",
+            _ => "nodes",
+        }
     }
 
     pub fn rules(&self) -> Result<Rules> {
+        let limit = self.limit()?.unwrap_or(DEFAULT_LIMIT);
+        if self.adjudicate == Some(false) && self.has_thresholds() {
+            return Err(
+                Error::input("adjudicate is off, so resign and draw would do nothing")
+                    .hint("to have only one of them, leave adjudicate on and set the other to off"),
+            );
+        }
         Ok(Rules {
-            limit: self.limit()?.unwrap_or(DEFAULT_LIMIT),
             adjudicate: self.adjudicate.unwrap_or(true),
+            resign: self.resign.unwrap_or_default(),
+            draw: self.draw.unwrap_or_default(),
+            ..Rules::new(limit)
         })
     }
 }
@@ -191,7 +235,7 @@ pub(crate) struct CommandConfig {
     pub run: String,
     #[arg(skip)]
     pub folder: Option<PathBuf>,
-    /// How long one evaluation may take, as in 30s [default: 10m]
+    /// How long one evaluation may take, as in 30s [default: 10m]; or an answer of --engine [default: 20s]
     #[arg(long, value_name = "TIME")]
     pub timeout: Option<Span>,
 }

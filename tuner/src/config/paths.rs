@@ -34,9 +34,11 @@ impl Config {
         let of_engine =
             (self.engine.iter_mut()).flat_map(|engine| [&mut engine.folder, &mut engine.template]);
         let of_command = self.command.iter_mut().map(|command| &mut command.folder);
-        (of_engine.chain(of_command).chain([&mut self.play.book]))
-            .flatten()
-            .chain(self.fit.iter_mut().map(|fit| &mut fit.data))
+        (of_engine
+            .chain(of_command)
+            .chain([&mut self.play.book, &mut self.pgn]))
+        .flatten()
+        .chain(self.fit.iter_mut().map(|fit| &mut fit.data))
     }
 
     /// Where the engine or the command runs.

@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use highlander_engine::{FenError, Position};
+use highlander_engine::Position;
 
 use super::skipped::Skipped;
 use super::text::quoted;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// Reads the position that starts a line, and gives it with the rest of the line.
 ///
-/// A line with no legal position is noted in `skipped`. Chess960 refuses the whole file.
+/// A line with no legal position is noted in `skipped`.
 pub(super) fn read<'a>(
     path: &Path,
     number: usize,
@@ -30,48 +30,23 @@ pub(super) fn read<'a>(
         );
         return Ok(None);
     };
-    match Position::from_fen_repairing(&fen) {
-        Ok((position, false)) => Ok(Some((position, rest))),
-        Ok((_, true)) if is_shuffled_start(&fen) => Err(chess960(path, number)),
-        Ok((position, true)) => {
-            skipped.drop_castling(path, number);
+    let read = match skipped.is_chess960 {
+        true => Position::from_chess960_fen,
+        false => Position::from_fen_repairing,
+    };
+    match read(&fen) {
+        Ok((position, is_repaired)) => {
+            skipped.is_chess960 |= position.is_chess960();
+            if is_repaired {
+                skipped.drop_castling(path, number);
+            }
             Ok(Some((position, rest)))
         }
-        Err(FenError::Chess960) => Err(chess960(path, number)),
         Err(cause) => {
             skipped.skip(path, number, cause);
             Ok(None)
         }
     }
-}
-
-pub(super) fn chess960(path: &Path, line: usize) -> Error {
-    Error::at(
-        path,
-        line,
-        "this is Chess960, and Highlander plays only standard chess",
-    )
-}
-
-/// Chess960 in X-FEN says KQkq like standard chess, and shows only in its back ranks.
-fn is_shuffled_start(fen: &str) -> bool {
-    let mut fields = fen.split(' ');
-    let board = fields.next().unwrap_or_default();
-    let castlers = |rank: Option<&str>| {
-        let mut file = 0;
-        let mut found = Vec::new();
-        for letter in rank.unwrap_or_default().to_ascii_lowercase().chars() {
-            if matches!(letter, 'r' | 'k') {
-                found.push((letter, file));
-            }
-            file += letter.to_digit(10).unwrap_or(1);
-        }
-        found
-    };
-    let black = castlers(board.split('/').next());
-    fields.nth(1) == Some("KQkq")
-        && black == castlers(board.rsplit('/').next())
-        && matches!(black[..], [('r', _), ('k', _), ('r', _)])
 }
 
 /// A six-field FEN, and the rest of the line.

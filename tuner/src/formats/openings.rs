@@ -12,8 +12,19 @@ use crate::error::{Error, Result};
 
 /// The distinct positions of a book that a game can start from, in order of first appearance.
 pub(crate) fn read(path: &Path) -> Result<Loaded<Position>> {
+    let (mut items, mut skipped) = read_as(path, false)?;
+    // The first lines of a Chess960 book need not show what it is.
+    if skipped.is_chess960 && skipped.mended > 0 {
+        (items, skipped) = read_as(path, true)?;
+    }
+    let warnings = skipped.finish(path, items.len() as u64, "positions")?;
+    Ok(Loaded { items, warnings })
+}
+
+fn read_as(path: &Path, is_chess960: bool) -> Result<(Vec<Position>, Skipped)> {
     let mut book = Book::default();
     let mut skipped = Skipped::default();
+    skipped.is_chess960 = is_chess960;
     lines::for_each_source(path, BOOK_BYTES, |source| {
         let name = source.name.clone();
         if source.is_pgn {
@@ -30,9 +41,7 @@ pub(crate) fn read(path: &Path) -> Result<Loaded<Position>> {
             Ok(())
         })
     })?;
-    let items = book.positions;
-    let warnings = skipped.finish(path, items.len() as u64, "positions")?;
-    Ok(Loaded { items, warnings })
+    Ok((book.positions, skipped))
 }
 
 #[derive(Default)]

@@ -12,7 +12,10 @@ const NAMED: usize = 10;
 pub(super) struct Skipped {
     warnings: Vec<String>,
     skipped: usize,
-    mended: usize,
+    pub mended: usize,
+    /// Once the file has shown itself to be of Chess960, `KQkq` off the standard squares is X-FEN,
+    /// and nothing to mend.
+    pub is_chess960: bool,
 }
 
 impl Skipped {

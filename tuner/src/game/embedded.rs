@@ -97,6 +97,7 @@ impl Player for EmbeddedPlayer {
                     .mate_in()
                     .map_or(found.score, |_| MATE_CENTIPAWNS * found.score.signum()),
             ),
+            mate_in: found.mate_in(),
             // A first iteration that was cut short counts, as it does in UCI.
             depth: found.depth.max(1),
             nodes: found.nodes,

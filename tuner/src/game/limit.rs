@@ -6,82 +6,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-const LONGEST_CLOCK_SECONDS: f64 = 86_400.0;
-
-/// A clock, written `[MOVES/]SECONDS[+INCREMENT]`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-pub(crate) struct TimeControl {
-    /// The base time is given again after this many moves.
-    pub moves: Option<u32>,
-    pub base: Duration,
-    pub increment: Duration,
-}
-
-impl TimeControl {
-    #[cfg(feature = "cluster")]
-    pub fn scaled(self, factor: f64) -> Self {
-        Self {
-            base: self.base.mul_f64(factor),
-            increment: self.increment.mul_f64(factor),
-            ..self
-        }
-    }
-}
-
-impl FromStr for TimeControl {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let seconds = |text: &str| {
-            let value: f64 = text.trim().parse().ok()?;
-            (0.0..=LONGEST_CLOCK_SECONDS)
-                .contains(&value)
-                .then(|| Duration::from_secs_f64(value))
-        };
-        let parse = || {
-            let (moves, clock) = match text.split_once('/') {
-                Some((moves, clock)) => (
-                    Some(moves.trim().parse().ok().filter(|&n: &u32| n > 0)?),
-                    clock,
-                ),
-                None => (None, text),
-            };
-            let (base, increment) = clock.split_once('+').unwrap_or((clock, "0"));
-            let base = seconds(base).filter(|base| base.as_millis() > 0)?;
-            Some(Self {
-                moves,
-                base,
-                increment: seconds(increment)?,
-            })
-        };
-        parse().ok_or_else(|| format!("\"{text}\" is not a time control; write seconds and an increment, as in 1+0.01 or 40/60"))
-    }
-}
-
-impl TryFrom<String> for TimeControl {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        text.parse()
-    }
-}
-
-impl From<TimeControl> for String {
-    fn from(control: TimeControl) -> Self {
-        let moves = control
-            .moves
-            .map(|moves| format!("{moves}/"))
-            .unwrap_or_default();
-        // Whole microseconds print without the noise of binary fractions.
-        let seconds = |span: Duration| (span.as_secs_f64() * 1e6).round() / 1e6;
-        format!(
-            "{moves}{}+{}",
-            seconds(control.base),
-            seconds(control.increment)
-        )
-    }
-}
+use super::time_control::LONGEST_CLOCK_SECONDS;
+use super::{DrawRule, ResignRule, TimeControl};
 
 /// The limit of every move in a game.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -89,22 +15,54 @@ impl From<TimeControl> for String {
 pub(crate) enum Limit {
     Nodes(u64),
     Depth(u32),
+    MoveTime(Duration),
     Clock(TimeControl),
 }
 
 impl Limit {
     /// Whether the same opening gives the same game.
-    #[cfg(feature = "cluster")]
     pub fn is_deterministic(self) -> bool {
-        !matches!(self, Self::Clock(_))
+        matches!(self, Self::Nodes(_) | Self::Depth(_))
+    }
+
+    /// Refuses a limit that no game can be played at.
+    pub fn checked(self) -> Result<Self, String> {
+        match self {
+            Self::Nodes(0) => Err("nodes must be at least 1".to_owned()),
+            Self::Depth(0 | 101..) => Err("depth must be from 1 to 100".to_owned()),
+            Self::MoveTime(time)
+                if time.is_zero() || time.as_secs_f64() > LONGEST_CLOCK_SECONDS =>
+            {
+                Err("movetime must be from 1 to 86400000 milliseconds".to_owned())
+            }
+            _ => Ok(self),
+        }
+    }
+
+    /// The form that it is parsed from: `nodes=N`, `depth=N`, `movetime=MS` or `tc=10+0.1`.
+    pub fn spec(self) -> String {
+        match self {
+            Self::Nodes(nodes) => format!("nodes={nodes}"),
+            Self::Depth(depth) => format!("depth={depth}"),
+            Self::MoveTime(time) => format!("movetime={}", time.as_millis()),
+            Self::Clock(control) => format!("tc={}", String::from(control)),
+        }
     }
 
     /// The flag that asks for this limit.
     pub fn flag(self) -> String {
+        format!("--{}", self.spec().replace('=', " "))
+    }
+
+    /// The limit on a machine that takes `factor` times as long.
+    #[cfg(feature = "cluster")]
+    pub fn scaled(self, factor: f64) -> Self {
         match self {
-            Self::Nodes(nodes) => format!("--nodes {nodes}"),
-            Self::Depth(depth) => format!("--depth {depth}"),
-            Self::Clock(control) => format!("--tc {}", String::from(control)),
+            Self::MoveTime(time) => {
+                Self::MoveTime(time.mul_f64(factor).max(Duration::from_millis(1)))
+            }
+            Self::Clock(control) => Self::Clock(control.scaled(factor)),
+            _ => self,
         }
     }
 
@@ -113,21 +71,43 @@ impl Limit {
         match self {
             Self::Nodes(nodes) => Go::Nodes(nodes),
             Self::Depth(depth) => Go::Depth(depth),
+            Self::MoveTime(time) => Go::MoveTime(time),
             Self::Clock(control) => Go::Clock {
                 own: control.base,
                 other: control.base,
                 increment: control.increment,
+                other_increment: control.increment,
                 moves_to_go: control.moves,
             },
         }
     }
 }
 
+impl FromStr for Limit {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (kind, amount) = text.split_once('=').unwrap_or((text, ""));
+        let amount = amount.trim();
+        let limit = match kind.trim().to_lowercase().as_str() {
+            "nodes" => amount.parse().ok().map(Self::Nodes),
+            "depth" => amount.parse().ok().map(Self::Depth),
+            "movetime" => (amount.parse().ok().map(Duration::from_millis)).map(Self::MoveTime),
+            "tc" => Some(Self::Clock(amount.parse()?)),
+            _ => None,
+        };
+        let forms = "nodes=N, depth=N, movetime=MS or tc=10+0.1";
+        (limit.ok_or_else(|| format!("\"{text}\" is not a limit; write {forms}"))?).checked()
+    }
+}
+
+/// In words, for messages.
 impl fmt::Display for Limit {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Nodes(nodes) => write!(out, "{nodes} nodes a move"),
             Self::Depth(depth) => write!(out, "depth {depth}"),
+            Self::MoveTime(time) => write!(out, "{} ms a move", time.as_millis()),
             Self::Clock(control) => write!(out, "a clock of {}", String::from(*control)),
         }
     }
@@ -137,7 +117,50 @@ impl fmt::Display for Limit {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Rules {
     pub limit: Limit,
+    /// The second player's limit, if it has another.
+    #[serde(default)]
+    pub second_limit: Option<Limit>,
     pub adjudicate: bool,
+    #[serde(default)]
+    pub resign: ResignRule,
+    #[serde(default)]
+    pub draw: DrawRule,
+}
+
+impl Rules {
+    /// One limit for both players, and the usual adjudication.
+    pub fn new(limit: Limit) -> Self {
+        Self {
+            limit,
+            second_limit: None,
+            adjudicate: true,
+            resign: ResignRule::default(),
+            draw: DrawRule::default(),
+        }
+    }
+
+    /// The first player's limit and the second's.
+    pub fn limits(self) -> [Limit; 2] {
+        [self.limit, self.second_limit.unwrap_or(self.limit)]
+    }
+
+    /// The rules with the second player first.
+    pub fn swapped(self) -> Self {
+        let [first, second] = self.limits();
+        Self {
+            limit: second,
+            second_limit: self.second_limit.and(Some(first)),
+            ..self
+        }
+    }
+
+    /// The limit or limits in words.
+    pub fn describe_limits(self) -> String {
+        match self.limits() {
+            [first, second] if first == second => first.to_string(),
+            [first, second] => format!("{first} against {second}"),
+        }
+    }
 }
 
 /// The limit of one search.
@@ -150,6 +173,7 @@ pub(crate) enum Go {
         own: Duration,
         other: Duration,
         increment: Duration,
+        other_increment: Duration,
         moves_to_go: Option<u32>,
     },
 }
@@ -159,22 +183,26 @@ mod tests {
     use super::*;
 
     #[test]
-    fn time_controls_are_read_in_seconds() {
-        let control: TimeControl = "40/1.5+0.01".parse().unwrap();
-        assert_eq!(control.moves, Some(40));
-        assert_eq!(
-            (control.base.as_millis(), control.increment.as_millis()),
-            (1500, 10)
-        );
-        assert_eq!(String::from(control), "40/1.5+0.01");
-    }
-
-    #[test]
-    fn senseless_time_controls_are_refused() {
-        for text in [
-            "", "0+1", "-1+0", "nan", "1+inf", "0/60", "1+", "1e300", "1,5+0",
+    fn a_limit_prints_as_it_is_parsed() {
+        for (text, flag) in [
+            ("nodes=4000", "--nodes 4000"),
+            ("depth=3", "--depth 3"),
+            ("movetime=50", "--movetime 50"),
+            ("tc=40/10+0.1", "--tc 40/10+0.1"),
         ] {
-            assert!(text.parse::<TimeControl>().is_err(), "{text}");
+            let limit: Limit = text.parse().unwrap();
+            assert_eq!([limit.spec(), limit.flag()], [text, flag]);
+        }
+        for text in [
+            "4000",
+            "nodes",
+            "nodes=0",
+            "depth=101",
+            "movetime=0",
+            "movetime=0.5",
+            "st=1",
+        ] {
+            assert!(text.parse::<Limit>().is_err(), "{text}");
         }
     }
 }

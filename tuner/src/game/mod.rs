@@ -1,10 +1,12 @@
 //! One game of chess: the rules, the clock, adjudication and the players.
 
 mod adjudication;
+mod clock;
 mod embedded;
 mod limit;
 mod play;
 mod referee;
+mod time_control;
 pub(crate) mod uci;
 
 use std::fmt;
@@ -14,10 +16,12 @@ use highlander_engine::Move;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
+pub(crate) use adjudication::{DrawRule, ResignRule};
 pub(crate) use embedded::{EmbeddedEngine, EmbeddedPlayer};
-pub(crate) use limit::{Go, Limit, Rules, TimeControl};
+pub(crate) use limit::{Go, Limit, Rules};
 pub(crate) use play::{Played, play};
 pub(crate) use referee::{Ending, Game, Outcome};
+pub(crate) use time_control::TimeControl;
 
 /// The score of any mate, from any player.
 const MATE_CENTIPAWNS: i32 = 32_000;
@@ -42,6 +46,8 @@ pub(crate) struct Reply {
     pub best_move: Move,
     /// Centipawns for the mover, when the player gave a score.
     pub score: Option<i32>,
+    /// Full moves to the mate that the score stands for; 0 or less when the mover is mated.
+    pub mate_in: Option<i32>,
     pub depth: u32,
     pub nodes: u64,
     /// The player's own time, with none of ours.

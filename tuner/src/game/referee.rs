@@ -55,6 +55,7 @@ impl Outcome {
     }
 
     /// The result as PGN writes it.
+    #[cfg(test)]
     pub fn result(self) -> &'static str {
         ["0-1", "1/2-1/2", "1-0"][usize::from(self.half_points(Color::White))]
     }

@@ -38,6 +38,10 @@ impl Book {
         Ok((Self::new(loaded.items), loaded.warnings))
     }
 
+    pub fn has_chess960(&self) -> bool {
+        self.positions.iter().any(Position::is_chess960)
+    }
+
     pub fn new(positions: Vec<Position>) -> Arc<Self> {
         let mut sorted_keys: Vec<u64> = positions.iter().map(Position::key).collect();
         let mut checksum = crc32fast::Hasher::new();

@@ -9,11 +9,15 @@ use crate::config::weights::{self, Assignment};
 use crate::config::{Config, Number, ParameterConfig, Source};
 use crate::error::{Error, Result};
 use crate::formats::params;
-use crate::game::uci::{Greeting, OptionKind, UciEngine, preflight};
+use crate::game::uci::option_names::{is_housekeeping, is_preference};
+use crate::game::uci::{Greeting, UciEngine, preflight};
 use crate::space::Parameter;
 
 /// The group of the embedded engine's weights that steer its search.
 pub(crate) const SEARCH_GROUP: &str = "search.";
+
+/// A twentieth of a pawn, for a whole number that gives no other hint of its size.
+const STEP_FROM_ZERO: f64 = 5.0;
 
 #[derive(Clone, Debug)]
 struct Item {
@@ -38,6 +42,10 @@ pub(crate) struct Catalog {
     items: Vec<Item>,
     places: HashMap<String, usize>,
     stranger: Stranger,
+    /// The engine whose options these are.
+    engine: Option<UciEngine>,
+    /// The options whose declarations make no sense, and why.
+    flaws: Vec<(String, String)>,
 }
 
 impl Catalog {
@@ -47,6 +55,8 @@ impl Catalog {
             items: Vec::new(),
             places: HashMap::new(),
             stranger: Stranger::Welcome,
+            engine: None,
+            flaws: Vec::new(),
         }
     }
 
@@ -67,23 +77,18 @@ impl Catalog {
     pub fn of_options(engine: &UciEngine, greeting: &Greeting, is_strict: bool) -> Self {
         let mut catalog = Self::open();
         for option in &greeting.options {
-            let parameter = match &option.kind {
-                OptionKind::Spin { default, min, max } if min <= max => {
-                    Parameter::integer(&option.name, default.clamp(*min, *max), *min, *max)
-                }
-                OptionKind::Text(text) => match text.parse::<f64>() {
-                    Ok(value) if value.is_finite() => {
-                        Parameter::real(&option.name, value, f64::NEG_INFINITY, f64::INFINITY)
-                    }
-                    _ => continue,
-                },
-                _ => continue,
-            };
-            let mut given = engine.options.iter();
-            let is_pinned = given.any(|(name, _)| name.eq_ignore_ascii_case(&option.name));
-            let is_offered = !option.is_housekeeping() && !is_pinned && parameter.range() > 0.0;
-            catalog.add(parameter).is_offered = is_offered;
+            let (name, flaw) = (&option.name, option.flaw());
+            let is_free = !is_housekeeping(name) && engine.option(name).is_none();
+            catalog
+                .flaws
+                .extend(flaw.filter(|_| is_free).map(|flaw| (name.clone(), flaw)));
+            if let Some(parameter) = option.parameter() {
+                let can_move = parameter.range() > 0.0 && !parameter.start.is_nan();
+                let item = catalog.add(parameter);
+                (item.is_offered, item.is_usual) = (is_free && can_move, !is_preference(name));
+            }
         }
+        catalog.engine = Some(engine.clone());
         if is_strict {
             catalog.stranger = Stranger::NoOption(Box::new(engine.clone()), greeting.clone());
         }
@@ -236,8 +241,17 @@ impl Catalog {
     /// Gives parameters other values.
     pub fn assign(&mut self, assignments: &[Assignment]) -> Result<()> {
         assignments.iter().try_for_each(|one| {
-            self.set(&one.name, one.value, &|cause| one.error(cause))
-                .map(drop)
+            let place = |cause| one.error(cause);
+            // SPSA files carry fractions; one that the user types is a slip.
+            let rounds = self.find(&one.name, &place)?.parameter.integer
+                && one.place.is_some()
+                && self.engine.is_some();
+            let value = if rounds {
+                one.value.round() + 0.0
+            } else {
+                one.value
+            };
+            self.set(&one.name, value, &place).map(drop)
         })
     }
 
@@ -252,6 +266,31 @@ impl Catalog {
         self.assign(assignments)?;
         let assigned = self.assigned().into_iter();
         Ok(assigned.map(|one| (one.name, one.start)).collect())
+    }
+
+    fn option_given(&self, name: &str) -> Option<&str> {
+        self.engine.as_ref()?.option(name)
+    }
+
+    /// What the user may not expect of the choice.
+    pub fn warnings(&self) -> Vec<String> {
+        let has_list = self.items.iter().any(|item| item.is_listed);
+        let matters = |name: &String| {
+            !has_list || (self.places.get(name)).is_some_and(|&at| self.items[at].is_listed)
+        };
+        let flaws = self.flaws.iter().filter(|(name, _)| matters(name));
+        let clashes = self
+            .items
+            .iter()
+            .filter(|item| item.is_set)
+            .filter_map(|item| {
+                let name = &item.parameter.name;
+                let value = self.option_given(name)?;
+                Some(format!(
+                    "\"{name}\" is also given as an option of the engine, so it stays at {value}"
+                ))
+            });
+        flaws.map(|(_, flaw)| flaw.clone()).chain(clashes).collect()
     }
 
     /// The parameters to tune, and the others that have been given a value.
@@ -288,14 +327,37 @@ impl Catalog {
             let name = &item.parameter.name;
             let matches = |patterns: &[WildMatch]| patterns.iter().any(|one| one.matches(name));
             let is_wanted = matches(&only) || (only.is_empty() && (item.is_usual || has_list));
-            if is_candidate(item) && is_wanted && !matches(&skip) {
-                tuned.push(item.parameter.clone());
+            if self.option_given(name).is_some() {
+                continue;
+            } else if is_candidate(item) && is_wanted && !matches(&skip) {
+                let mut parameter = item.parameter.clone();
+                if self.engine.is_some() {
+                    parameter.given_step = parameter.given_step.or(step_in_any_number(&parameter));
+                }
+                tuned.push(parameter);
             } else if item.is_set {
                 fixed.push(item.parameter.clone());
             }
         }
         Ok((tuned, fixed))
     }
+}
+
+/// A range that is vast beside the value only says "any number", and nothing about a good step.
+fn step_in_any_number(parameter: &Parameter) -> Option<f64> {
+    let (range, size) = (parameter.range(), parameter.start.abs());
+    let is_vast = range.is_finite() && range > (40.0 * size).max(1000.0);
+    let unbounded = Parameter {
+        min: f64::NEG_INFINITY,
+        ..parameter.clone()
+    };
+    is_vast.then(|| {
+        if size == 0.0 && parameter.integer {
+            STEP_FROM_ZERO
+        } else {
+            unbounded.step()
+        }
+    })
 }
 
 fn check_value(parameter: &Parameter, value: f64) -> Result<(), String> {

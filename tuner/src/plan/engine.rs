@@ -144,7 +144,12 @@ fn try_engine(engine: &UciEngine, space: &Space, config: &mut Config) -> Result<
         engine.shrink_table(megabytes.0, limit);
     }
     let effects = is_wanted.then(|| preflight::examine(&engine, space, limit));
-    let effects = effects.transpose()?.unwrap_or_default();
+    let mut effects = effects.transpose()?.unwrap_or_default();
+    if is_wanted && play.adjudicate != Some(false) {
+        effects
+            .warnings
+            .extend(preflight::score_warning(&engine, &start, limit)?);
+    }
     settings.reuse.get_or_insert(effects.reuse_is_safe);
     Ok(effects.warnings)
 }

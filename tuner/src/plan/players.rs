@@ -1,11 +1,14 @@
 //! The PLAYER argument: weights, or `uci:CMD`.
 
+use std::borrow::Cow;
+use std::fs::Metadata;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::Catalog;
 use crate::arena::Engine;
-use crate::config::{DEFAULT_LIMIT, weights};
+use crate::config::{DEFAULT_LIMIT, Span, weights};
 use crate::error::{Error, Result};
 use crate::game::uci::{UciEngine, preflight};
 use crate::game::{EmbeddedEngine, Limit};
@@ -17,40 +20,110 @@ pub(crate) struct Named {
     pub engine: Engine,
 }
 
-/// `command` makes weights those of that UCI engine, and not of the embedded one.
-pub(crate) fn resolve(
-    text: &str,
-    command: Option<&str>,
-    options: Vec<(String, String)>,
-    is_checked: bool,
-) -> Result<Named> {
+/// How a player's UCI engine is run.
+#[derive(Default)]
+pub(crate) struct Setup<'a> {
+    /// Makes weights those of this engine, and not of the embedded one.
+    pub command: Option<&'a str>,
+    pub options: Vec<(String, String)>,
+    pub folder: Option<&'a Path>,
+    pub timeout: Option<Span>,
+    pub is_checked: bool,
+}
+
+pub(crate) fn resolve(text: &str, setup: Setup<'_>) -> Result<Named> {
     let (command, weights) = match text.strip_prefix("uci:") {
         Some(own) => (Some(own), "default"),
-        None => (command, text),
+        None => (setup.command, text),
     };
-    let (name, assignments) = (text.to_owned(), weights::read(weights)?);
-
+    let assignments = weights::read(weights).map_err(|error| match names_program(text) {
+        true => error.hint(format!(
+            "if it is an engine, write {}",
+            shell_word(&format!("uci:{text}"))
+        )),
+        false => error,
+    })?;
+    let name = text.to_owned();
     let Some(command) = command else {
-        if let Some((name, _)) = options.first() {
+        let option = setup
+            .options
+            .first()
+            .map(|(name, _)| format!("the option \"{name}\""));
+        if let Some(what) = option.or(setup.folder.map(|_| "a working folder".to_owned())) {
             return Err(Error::input(format!(
-                "the option \"{name}\" is for a UCI engine, and {text} is the embedded one"
+                "{what} is for a UCI engine, and {text} is the embedded one"
             )));
         }
-        let engine = Engine::Embedded(EmbeddedEngine::new(
-            &Catalog::embedded().values(&assignments)?,
-            &[],
-        )?);
+        let values = Catalog::embedded().values(&assignments)?;
+        let engine = Engine::Embedded(EmbeddedEngine::new(&values, &[])?);
         return Ok(Named { name, engine });
     };
-    let mut engine = UciEngine::new(CommandLine::parse(command, Path::new(""))?, options);
+    let mut engine = UciEngine::new(command_line(command, setup.folder)?, setup.options);
+    if let Some(span) = setup.timeout {
+        engine.timeout = Duration::from_secs_f64(span.0);
+    }
     let greeting = preflight::greet(&engine, &[])?;
-    if is_checked {
+    if setup.is_checked {
         preflight::check_options(&engine, &greeting, |_, cause| Error::input(cause))?;
     }
-    engine.fixed = Catalog::of_options(&engine, &greeting, is_checked).values(&assignments)?;
+    engine.fixed =
+        Catalog::of_options(&engine, &greeting, setup.is_checked).values(&assignments)?;
     let own = Some(greeting.name).filter(|name| text.starts_with("uci:") && !name.is_empty());
     let (name, engine) = (own.unwrap_or(name), Engine::Uci(Arc::new(engine)));
     Ok(Named { name, engine })
+}
+
+fn shell_word(text: &str) -> Cow<'_, str> {
+    shlex::try_quote(text).unwrap_or(text.into())
+}
+
+/// Whether `text`, which is no weights, begins with a program that could be started.
+fn names_program(text: &str) -> bool {
+    let line = CommandLine::parse(text, Path::new("")).ok();
+    let file = line
+        .and_then(|line| line.program_file())
+        .unwrap_or(text.into());
+    #[cfg(unix)]
+    let is_executable = |file: Metadata| std::os::unix::fs::MetadataExt::mode(&file) & 0o111 != 0;
+    #[cfg(not(unix))]
+    let is_executable = |_: Metadata| {
+        file.extension()
+            .is_some_and(|end| end == "exe" || end == "bat")
+    };
+    file.is_file() && file.metadata().is_ok_and(is_executable)
+}
+
+/// The program is looked for in the folder where it runs, and then in this one.
+fn command_line(text: &str, folder: Option<&Path>) -> Result<CommandLine> {
+    if let Some(folder) = folder.filter(|folder| !folder.is_dir()) {
+        return Err(Error::input(format!(
+            "there is no folder {}",
+            folder.display()
+        )));
+    }
+    let line = CommandLine::in_folder(text, folder)?;
+    match line.program_file() {
+        Some(file) if file.is_file() => Ok(line),
+        _ => CommandLine::in_folder(
+            &CommandLine::parse(text, Path::new(""))?.to_string(),
+            folder,
+        ),
+    }
+}
+
+impl Named {
+    /// What the user may not expect of it. With a limit it is also tried for a score.
+    pub fn warnings(&self, limit: Option<Limit>) -> Result<Vec<String>> {
+        let Engine::Uci(engine) = &self.engine else {
+            return Ok(Vec::new());
+        };
+        let clashes = engine.fixed.iter().filter_map(|(name, value)| {
+            let (option, player) = (engine.option(name)?, &self.name);
+            Some(format!("{player} plays with its own {value} for \"{name}\", and not with the {option} of --option"))
+        });
+        let of_score = limit.map(|limit| preflight::score_warning(engine, &[], limit));
+        Ok(clashes.chain(of_score.transpose()?.flatten()).collect())
+    }
 }
 
 /// The options that `text`, one of `all`, gets of those that are given for every UCI engine.

@@ -20,11 +20,11 @@ pub(crate) fn resolve(mut config: Config) -> Result<(Plan, Vec<String>)> {
     check_settings(&config, &task)?;
     choose_defaults(&mut config, &task);
     settle_paths(&mut config)?;
-    choose_parameters(&mut config, &task)?;
+    let mut warnings = choose_parameters(&mut config, &task)?;
 
-    let (mut plan, mut warnings) = (Plan::new(config)?, Vec::new());
+    let mut plan = Plan::new(config)?;
     match &plan.task.clone() {
-        Task::Games(games) => warnings = plan.settle_games(games)?,
+        Task::Games(games) => warnings.extend(plan.settle_games(games)?),
         Task::Noisy(function) | Task::Exact(Exact::Score(function)) => {
             check_names(&plan, function)?
         }
@@ -127,8 +127,8 @@ fn settle_paths(config: &mut Config) -> Result<()> {
     Ok(())
 }
 
-/// Lists every parameter, tuned or fixed, in place of the keys that chose them.
-fn choose_parameters(config: &mut Config, task: &Task) -> Result<()> {
+/// Lists every parameter, tuned or fixed, in place of the keys that chose them. Gives the warnings.
+fn choose_parameters(config: &mut Config, task: &Task) -> Result<Vec<String>> {
     let nothing = |hint| Err(Error::input("there is no parameter to tune").hint(hint));
     let mut catalog = match (task, &config.engine) {
         (Task::Games(_), None) => Catalog::embedded(),
@@ -141,15 +141,15 @@ fn choose_parameters(config: &mut Config, task: &Task) -> Result<()> {
     catalog.apply(config)?;
     let (tuned, fixed) = catalog.choose(&config.only, &config.skip, &config.source)?;
     if tuned.is_empty() {
-        return nothing(
-            "expose weights as spin options, or list them with --params or under [parameters]",
-        );
+        let hint =
+            "expose weights as spin options, or list them with --params or under [parameters]";
+        return nothing(hint).map_err(|error| catalog.warnings().iter().fold(error, Error::hint));
     }
     config.parameters = (tuned.iter().map(|one| (one.name.clone(), one.into()))).collect();
     config.fixed = (fixed.into_iter().map(|one| (one.name, Number(one.start)))).collect();
     (config.start, config.params, config.out) = (None, None, None);
     (config.only, config.skip) = Default::default();
-    Ok(())
+    Ok(catalog.warnings())
 }
 
 /// Refuses a slip in the command's `{name}`s.

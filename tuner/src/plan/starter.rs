@@ -34,7 +34,7 @@ fn play_table(limit: Limit) -> Result<String> {
     play.set_limit(limit);
     let limit = toml::to_string(&play).map_err(Error::failure)?;
     Ok(format!(
-        "\n[play]\n# One of nodes = 2000, depth = 4 and tc = \"10+0.1\".\n{limit}# book = \"openings.epd\"\n"
+        "\n[play]\n# One of nodes = 2000, depth = 4, movetime = 100 and tc = \"10+0.1\".\n{limit}# book = \"openings.epd\"\n"
     ))
 }
 
@@ -58,14 +58,16 @@ fn for_engine(engine: &UciEngine) -> Result<(String, Option<&'static str>)> {
         .iter()
         .filter(|option| !is_tuned.contains(&option.name))
     {
-        let value = match &option.kind {
-            OptionKind::Spin { default, .. } => option
-                .quiet_value()
-                .map_or(default.to_string(), str::to_owned),
-            OptionKind::Check => "false".to_owned(),
-            OptionKind::Combo(choices) => json!(choices.first()).to_string(),
-            OptionKind::Text(text) => json!(text).to_string(),
-            OptionKind::Button => continue,
+        let value = match (&option.kind, option.quiet_value()) {
+            (OptionKind::Button, _) => continue,
+            (_, Some(quiet)) => quiet.to_owned(),
+            (OptionKind::Check, _) => option.default.eq_ignore_ascii_case("true").to_string(),
+            (OptionKind::Spin { default, .. } | OptionKind::Real { default, .. }, _)
+                if default.is_finite() =>
+            {
+                default.to_string()
+            }
+            _ => json!(option.default).to_string(),
         };
         text += &format!("# {} = {value}\n", json!(option.name));
     }

@@ -10,6 +10,7 @@ use crate::process::CommandLine;
 use crate::regression::Regression;
 
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "a run has only one")]
 pub(crate) enum Task {
     Games(Games),
     /// The same values can give different scores, so a gain needs a proof.
@@ -53,7 +54,7 @@ impl Task {
             refuse(config.evaluations.is_some(), "evaluations", cause)?;
             refuse(config.minimize.is_some(), "minimize", cause)?;
             refuse(config.noisy.is_some(), "noisy", cause)?;
-            let limit_key = config.play.depth.map_or("nodes", |_| "depth");
+            let limit_key = config.play.doubtful_key();
             let rules = config.play.rules();
             return Ok(Self::Games(Games {
                 engine: config.engine.clone(),
@@ -67,6 +68,7 @@ impl Task {
             config.play != Play::default(),
         );
         refuse(config.engine.is_some(), "engine", cause)?;
+        refuse(config.pgn.is_some(), "pgn", cause)?;
         refuse(has_play, "a limit, a book or adjudication", cause)?;
         refuse(config.fitted_child == Some(true), "fitted_child", cause)?;
         let cause = "is for runs that play them; give evaluations";

@@ -83,7 +83,10 @@ impl Report {
 
     /// A gain at fixed nodes or depth may be bought with time, or fade with depth.
     fn check_on_a_clock(&self) -> Option<Step> {
-        let has_clock = matches!(self.task().games()?.rules.limit, Limit::Clock(_));
+        let has_clock = matches!(
+            self.task().games()?.rules.limit,
+            Limit::Clock(_) | Limit::MoveTime(_)
+        );
         let purpose = "Check that the gain holds on a clock";
         (!has_clock && self.proof()?.limit.is_none())
             .then(|| self.step(purpose, "prove", " --tc 1+0.01"))
@@ -129,6 +132,7 @@ pub(super) fn path_word(path: &Path) -> String {
 pub(super) fn limit_flag(limit: &str) -> String {
     match limit.split(' ').collect::<Vec<_>>()[..] {
         [nodes, "nodes", ..] => format!(" --nodes {nodes}"),
+        [time, "ms", ..] => format!(" --movetime {time}"),
         ["depth", depth] => format!(" --depth {depth}"),
         [_, "clock", _, control] => format!(" --tc {control}"),
         _ => String::new(),

@@ -1,23 +1,20 @@
 //! A match that stands alone, outside any run.
 
-use std::fs::File;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::Observer;
-use crate::arena::{Engine, Entrant, Keep, Match, Meter, Threads, pair_pgn, thread_pool};
+use super::{Observer, pgn};
+use crate::arena::{Entrant, GameFile, Keep, Match, Meter, Threads, thread_pool};
 use crate::config::flags::{LengthFlags, name_and_value};
 use crate::config::{DEFAULT_SEED, Play, Span};
 use crate::error::{Error, Result};
-use crate::formats::pgn;
-use crate::game::Rules;
+use crate::game::{Limit, Rules};
 use crate::objective::Counters;
 use crate::openings::{Book, OpeningSampler, OpeningSplit};
-use crate::plan::players::{self, Named};
+use crate::plan::players::{self, Named, Setup};
 use crate::stats::{Length, Pentanomial, Tally};
-use crate::store::{check_is_not_of_run, doubt_about};
+use crate::store::doubt_about;
 
 const USUAL_GAMES: u64 = 1000;
 /// Threads wait for each other at the end of a batch, so batches grow until they take this long.
@@ -53,7 +50,19 @@ pub(crate) struct MatchFlags {
     /// A UCI option for B alone
     #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
     option_b: Vec<(String, String)>,
-    /// How long a UCI engine may take over a move that no clock limits [default: 20s]
+    /// A limit for A alone: nodes=N, depth=N, movetime=MS or tc=10+0.1
+    #[arg(long, value_name = "LIMIT")]
+    limit_a: Option<Limit>,
+    /// A limit for B alone
+    #[arg(long, value_name = "LIMIT")]
+    limit_b: Option<Limit>,
+    /// The folder that A's UCI engine runs in [default: this one]
+    #[arg(long, value_name = "DIR", alias = "dir-a")]
+    folder_a: Option<PathBuf>,
+    /// The folder that B's UCI engine runs in
+    #[arg(long, value_name = "DIR", alias = "dir-b")]
+    folder_b: Option<PathBuf>,
+    /// How long a UCI engine may take over an answer that no clock limits [default: 20s]
     #[arg(long, value_name = "TIME")]
     timeout: Option<Span>,
     /// Do not check the engines first
@@ -71,7 +80,7 @@ pub(crate) struct Standalone {
     pub seed: u64,
     pub length: Length,
     pub threads: Option<usize>,
-    pub pgn: Option<(PathBuf, File)>,
+    pub pgn: Option<GameFile>,
 }
 
 /// A match so far, from the first side's view.
@@ -92,16 +101,20 @@ impl MatchFlags {
         let warnings = warnings.iter().chain(doubts.iter().flatten());
         warnings.for_each(|warning| observer.warn(warning));
         let mut sides = [
-            self.player(&self.a, &self.option_a)?,
-            self.player(&self.b, &self.option_b)?,
+            self.player(&self.a, &self.option_a, self.folder_a.as_deref())?,
+            self.player(&self.b, &self.option_b, self.folder_b.as_deref())?,
         ];
-        rules.limit = players::settle_limit(&sides, self.play.limit()?, !self.no_preflight)?;
-        if sides[0].name == sides[1].name {
-            sides[0].name += " (A)";
-            sides[1].name += " (B)";
+        (sides.iter()).try_for_each(|side| side.engine.check_variant(&[], &book))?;
+        let limits = self.limits(&sides)?;
+        rules.limit = limits[0];
+        rules.second_limit = Some(limits[1]).filter(|&second| second != limits[0]);
+        let checks_score = rules.adjudicate && !self.no_preflight;
+        for (side, limit) in sides.iter().zip(limits) {
+            let warnings = side.warnings(checks_score.then_some(limit))?;
+            warnings.iter().for_each(|warning| observer.warn(warning));
         }
-        let open =
-            |path: PathBuf| open_pgn(&path, self.play.book.as_deref()).map(|file| (path, file));
+        let pgn = self.pgn.as_deref().map(|path| self.open_pgn(path, &sides));
+        [sides[0].name, sides[1].name] = told_apart(sides.each_ref().map(|side| side.name.clone()));
         Ok(Standalone {
             sides,
             rules,
@@ -109,33 +122,61 @@ impl MatchFlags {
             seed: self.seed,
             length,
             threads: self.threads,
-            pgn: self.pgn.map(open).transpose()?,
+            pgn: pgn.transpose()?,
         })
     }
 
-    fn player(&self, text: &str, own_options: &[(String, String)]) -> Result<Named> {
+    fn player(
+        &self,
+        text: &str,
+        own_options: &[(String, String)],
+        folder: Option<&Path>,
+    ) -> Result<Named> {
         let mut options = match self.engine {
             Some(_) => self.option.clone(),
             None => players::shared_options(text, &[&self.a, &self.b], &self.option),
         };
         options.extend_from_slice(own_options);
-        let mut player =
-            players::resolve(text, self.engine.as_deref(), options, !self.no_preflight)?;
-        if let (Engine::Uci(engine), Some(span)) = (&mut player.engine, self.timeout) {
-            Arc::make_mut(engine).timeout = Duration::from_secs_f64(span.0);
+        let setup = Setup {
+            command: self.engine.as_deref(),
+            options,
+            folder,
+            timeout: self.timeout,
+            is_checked: !self.no_preflight,
+        };
+        players::resolve(text, setup)
+    }
+
+    /// Each side's own limit, or else the one that is given or chosen for both.
+    fn limits(&self, sides: &[Named; 2]) -> Result<[Limit; 2]> {
+        let settle = |sides, limit| players::settle_limit(sides, limit, !self.no_preflight);
+        let shared = self.play.limit()?;
+        match (self.limit_a.or(shared), self.limit_b.or(shared)) {
+            (a, b) if a == b => settle(&sides[..], a).map(|limit| [limit; 2]),
+            (a @ Some(_), b @ Some(_)) => Ok([settle(&sides[..1], a)?, settle(&sides[1..], b)?]),
+            _ => Err(Error::input("only one side has a limit").hint(
+                "give both --limit-a and --limit-b, or a limit such as --nodes for the other side",
+            )),
         }
-        Ok(player)
+    }
+
+    fn open_pgn(&self, path: &Path, sides: &[Named; 2]) -> Result<GameFile> {
+        pgn::check(path, self.play.book.as_deref(), None)?;
+        let name = |side: &Named, text: &str| match text.starts_with("uci:") {
+            true => side.engine.own_name(&[]),
+            false => Ok(format!("{} ({text})", side.engine.own_name(&[])?)),
+        };
+        let names = told_apart([name(&sides[0], &self.a)?, name(&sides[1], &self.b)?]);
+        GameFile::open(path, names.into(), Vec::new(), None, None)
     }
 }
 
-fn open_pgn(path: &Path, book: Option<&Path>) -> Result<File> {
-    check_is_not_of_run(path)?;
-    if path.exists()
-        && book.is_some_and(|book| book.canonicalize().ok() == path.canonicalize().ok())
-    {
-        return Err(Error::in_file(path, "the games would be added to the book"));
+fn told_apart([a, b]: [String; 2]) -> [String; 2] {
+    if a == b {
+        [a + " (A)", b + " (B)"]
+    } else {
+        [a, b]
     }
-    pgn::open_to_append(path)
 }
 
 impl Standalone {
@@ -148,7 +189,6 @@ impl Standalone {
     ) -> Result<()> {
         let pool = thread_pool(self.threads)?;
         let mut batch = FIRST_PAIRS_PER_THREAD * pool.current_num_threads() as u64;
-        let names = self.sides.each_ref().map(|side| side.name.clone());
         let engines = self.sides.map(|side| side.engine).into();
         let mut games = Match::new(Box::new(Threads::new(engines, pool)), self.rules, meter);
         let mut openings = OpeningSampler::new(self.book, self.seed, OpeningSplit::All);
@@ -166,10 +206,8 @@ impl Standalone {
                     result.games[usize::from(points)] += 1;
                     (game.fault.iter()).for_each(|fault| observer.warn(&fault.to_string()));
                 }
-                if let Some((path, file)) = &mut self.pgn {
-                    let text = pair_pgn(job, pair, &names, result.pairs.pairs());
-                    (file.write_all(text.as_bytes()))
-                        .map_err(|cause| Error::writing(path, cause))?;
+                if let Some(file) = &mut self.pgn {
+                    file.add(job, pair)?;
                 }
                 let tally = Tally::Pairs(result.pairs);
                 observer.scored(&tally);

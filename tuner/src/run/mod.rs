@@ -2,12 +2,14 @@
 
 mod inputs;
 mod matches;
+mod pgn;
 mod prove;
 mod resources;
 
 use std::path::Path;
 use std::time::Instant;
 
+use crate::arena::KeptPairs;
 use crate::config::Config;
 use crate::error::Result;
 use crate::method::{Driver, Entry, RunState};
@@ -63,6 +65,7 @@ pub(crate) struct Run {
     driver: Driver,
     writer: RunWriter,
     code: Code,
+    kept: KeptPairs,
 }
 
 impl Run {
@@ -91,12 +94,17 @@ impl Run {
     ) -> Result<Self> {
         let (driver, fingerprints, code) = resources.assemble(&plan, observer)?;
         driver.check_room(plan.task.unit())?;
-        let writer = RunWriter::new(Folder::create(out)?, fingerprints, start_name);
+        if let Some(path) = &plan.config().pgn {
+            pgn::check(path, plan.config().play.book.as_deref(), out)?;
+        }
+        let mut writer = RunWriter::new(Folder::create(out)?, fingerprints, start_name);
+        writer.games = pgn::open(&plan, writer.folder.path(), None)?;
         let mut run = Self {
             plan,
             driver,
             writer,
             code,
+            kept: resources.kept.clone(),
         };
         run.save().map(|()| run)
     }
@@ -119,7 +127,8 @@ impl Run {
         } else {
             check_unchanged(plan, then, fingerprints)?;
         }
-        let (writer, positions) = RunWriter::resume(&mut saved, folder, fingerprints)?;
+        let (mut writer, positions) = RunWriter::resume(&mut saved, folder, fingerprints)?;
+        writer.games = pgn::open(&saved.plan, writer.folder.path(), saved.checkpoint.pgn)?;
         driver.restore(saved.checkpoint.snapshot)?;
         if let Some(fitter) = &mut driver.fitter {
             fitter.positions = positions;
@@ -130,6 +139,7 @@ impl Run {
             driver,
             writer,
             code,
+            kept: resources.kept.clone(),
         })
     }
 
@@ -158,6 +168,7 @@ impl Run {
             driver,
             writer,
             code,
+            kept,
         } = self;
         let interval = plan.config().checkpoint_seconds.unwrap_or_default();
         let (mut whole, mut since_whole) = (driver.snapshot(), Stopwatch::start());
@@ -172,6 +183,9 @@ impl Run {
             if before.counters.extended_openings == 0 && whole.counters.extended_openings > 0 {
                 observer
                     .warn("the book has run out; its lines are extended with seeded random moves");
+            }
+            if let Some(file) = &mut writer.games {
+                (kept.take().iter()).try_for_each(|(job, pair)| file.add(job, pair))?;
             }
             let faults = driver.objective.take_faults();
             writer.folder.log_faults(whole.state.generations, &faults)?;

@@ -57,7 +57,11 @@ impl Run {
         }
         let (rules, limit) = (games.rules, other_limit.map(|limit| limit.to_string()));
         let fingerprints = run.writer.fingerprints;
-        let conditions = json!([rules.limit.flag(), rules.adjudicate, fingerprints]);
+        let adjudication = match (rules.resign, rules.draw) {
+            thresholds if thresholds != Default::default() => json!(thresholds),
+            _ => json!(rules.adjudicate),
+        };
+        let conditions = json!([rules.limit.flag(), adjudication, fingerprints]);
         let (length, so_far) = run.driver.open_proof(length, limit, &conditions);
         (run.plan, run.writer.fingerprints) = (own_plan, own_fingerprints);
         run.save().map(|()| (run, length, so_far))

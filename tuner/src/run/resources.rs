@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use super::Observer;
 use super::inputs::Code;
-use crate::arena::{Arena, Engine, Match, Meter, Server, Threads, WorkerLog, thread_pool};
+use crate::arena::{
+    Arena, Engine, KeptPairs, Match, Meter, Server, Threads, WorkerLog, thread_pool,
+};
 use crate::error::{Error, Result};
 use crate::game::Limit;
 use crate::method::{Driver, Fitter, Positions};
@@ -21,6 +23,8 @@ use crate::streams::{Purpose, stream};
 pub(crate) struct Resources {
     pub threads: Option<usize>,
     pub meter: Meter,
+    /// The games on their way to the PGN file, if there is one.
+    pub kept: KeptPairs,
     /// The function of a run that the library began.
     pub closure: Option<Arc<dyn Function>>,
     /// Where workers are found, and who hears of their coming and going.
@@ -109,11 +113,15 @@ impl Resources {
             _ => None,
         };
         let (rules, start) = (games.rules, plan.space.start());
+        engine.check_variant(&start, &book)?;
         let threads = usize::from(plays_too) * pool.current_num_threads();
-        let arena = match &self.cluster {
+        let mut arena = match &self.cluster {
             None => Box::new(Threads::new(vec![engine], pool)),
             Some(cluster) => coordinate(cluster, engine, &start, rules.limit, threads)?,
         };
+        if plan.config().pgn.is_some() {
+            arena = self.kept.record(arena);
+        }
         let games = Match::new(arena, rules, self.meter.clone());
         let tournament = Tournament::new(games, book, plan.seed(), fitter.is_some());
         let pairs = strategy::pairs_per_generation(plan.strategy_kind(), &plan.config().method);

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::files::{entries, name, write_atomically};
 use super::format_v1::{self, Fingerprints, PositionRange, Stored};
+use crate::arena::GameFileMark;
 use crate::error::{Error, Result};
 use crate::method::Snapshot;
 
@@ -27,6 +28,7 @@ pub(crate) struct Checkpoint {
     pub home: Option<String>,
     pub fingerprints: Fingerprints,
     pub journal_bytes: u64,
+    pub pgn: Option<GameFileMark>,
     pub positions: PositionRange,
     pub snapshot: Snapshot,
 }

@@ -8,6 +8,7 @@ use super::format_v1::PositionRange;
 use super::journal::Journal;
 use super::summary::Summary;
 use super::{CANDIDATE_FILE, Fingerprints, Folder, SavedRun, positions};
+use crate::arena::GameFile;
 use crate::config::weights::BEST_FILE;
 use crate::error::Result;
 use crate::method::{Entry, Positions, Snapshot};
@@ -18,6 +19,7 @@ const CONFIG_HEADER: &str = "# Every setting of this run. `highlander tune` repe
 pub(crate) struct RunWriter {
     pub folder: Folder,
     pub fingerprints: Fingerprints,
+    pub games: Option<GameFile>,
     start_name: String,
     journal: Journal,
     /// The positions that the folder has.
@@ -30,6 +32,7 @@ impl RunWriter {
         Self {
             folder,
             fingerprints,
+            games: None,
             start_name,
             journal,
             positions,
@@ -89,6 +92,7 @@ impl RunWriter {
             home: home.and_then(|home| home.into_os_string().into_string().ok()),
             fingerprints: self.fingerprints,
             journal_bytes,
+            pgn: self.games.as_ref().map(GameFile::mark).transpose()?,
             positions: self.positions,
             snapshot,
         };

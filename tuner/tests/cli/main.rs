@@ -3,17 +3,21 @@
 mod bench;
 mod changes;
 mod check;
+mod chess960;
 #[cfg(all(unix, feature = "cluster"))]
 mod cluster;
 #[cfg(unix)]
 mod command;
 mod common;
+mod dialects;
+mod evidence;
 mod faults;
 mod fit;
 mod fixtures;
 mod imports;
 mod outputs;
 mod overnight;
+mod play;
 mod preflight;
 mod public_api;
 mod real_engines;

@@ -79,12 +79,14 @@ fn exported_weights_play_in_the_uci_engine_exactly_as_in_the_tuner() {
         desk.ok(&format!(
             "match {player} --nodes 300 --games 6 --pgn {name}"
         ));
-        // The comments hold every score and depth.
+        // The comments hold every score and depth, and times, which differ.
         desk.read(name)
             .lines()
             .filter(|line| !line.starts_with('['))
+            .flat_map(str::split_whitespace)
+            .filter(|word| !word.ends_with("s}") && !word.ends_with("s,"))
             .collect::<Vec<_>>()
-            .join("\n")
+            .join(" ")
     };
     let inside = moves("inside.pgn", "run/candidate.toml default");
     assert_eq!(

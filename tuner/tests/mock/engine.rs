@@ -163,7 +163,12 @@ impl Mock {
             () => format!("score cp {}", found.score),
         };
         println!("info depth {} {score} nodes {nodes}", found.depth);
-        println!("bestmove {}", self.position.uci(found.best_move.unwrap()));
+        let best = found.best_move.unwrap();
+        match self.habits.get("writes").map(String::as_str) {
+            Some("san") => println!("bestmove {}", self.position.san(best)),
+            Some("onto-rook") => println!("bestmove {}", self.position.uci_chess960(best)),
+            _ => println!("bestmove {}", self.position.uci(best)),
+        }
     }
 
     fn hear(&mut self, line: &str) {
@@ -179,6 +184,9 @@ impl Mock {
                 for index in 0..if self.has("many-options") { 3000 } else { 0 } {
                     println!("option name Table[{index}] type spin default 0 min -50 max 50");
                 }
+                if let Some(path) = self.habits.get("declares") {
+                    println!("{}", std::fs::read_to_string(path).unwrap());
+                }
                 println!("uciok");
             }
             "isready" => println!("readyok"),
@@ -186,15 +194,21 @@ impl Mock {
                 self.number("slow-to-ready").unwrap_or(0.0) / 1000.0,
             )),
             "setoption" => {
-                let (name, value) = rest["name ".len()..].split_once(" value ").unwrap();
-                self.set_option(name, value);
+                if let Some((name, value)) = rest["name ".len()..].split_once(" value ") {
+                    self.set_option(name, value);
+                }
             }
             "position" => self.set_position(&rest["fen ".len()..]),
             "go" => {
                 let words: Vec<&str> = rest.split(' ').collect();
                 self.go(words[0], words[1].parse().unwrap());
             }
-            "quit" if self.has("clings") => std::process::abort(),
+            "quit" if self.has("clings") => {}
+            "quit" if self.has("saves") => {
+                std::thread::sleep(Duration::from_millis(100));
+                self.log("saved");
+                std::process::exit(0);
+            }
             "quit" => std::process::exit(0),
             _ => {}
         }
@@ -222,6 +236,9 @@ fn main() {
         mock.read_weights(&path);
     }
     println!("Mock engine, a banner\nbestmove of all engines\n");
+    if mock.has("early-uciok") {
+        println!("uciok");
+    }
     for line in std::io::stdin().lock().lines() {
         mock.hear(&line.unwrap());
     }

@@ -82,7 +82,7 @@ pub(super) fn result_with(white_half_points: u8) -> PairResult {
         nodes: 0,
         fault: None,
         positions: Vec::new(),
-        moves: None,
+        moves: Vec::new(),
     };
     PairResult([game(white_half_points), game(1)])
 }

@@ -10,7 +10,7 @@ use crate::arena::{Entrant, Keep, PairJob, PairResult};
 use crate::game::Rules;
 
 /// Raised whenever a message, or the way that a pair is played, changes.
-pub(super) const PROTOCOL: u32 = 1;
+pub(super) const PROTOCOL: u32 = 2;
 /// Each run announces itself here.
 pub(super) const OFFERS: &str = "highlander.offers";
 pub(super) const OFFER_INTERVAL: Duration = Duration::from_millis(250);
@@ -80,7 +80,7 @@ impl Job {
     /// The pair to play, unless the job makes no sense for an engine with `weights` open weights.
     pub fn checked(self, weights: usize) -> Option<PairJob> {
         let fits = |entrant: &Entrant| entrant.engine == 0 && entrant.values.len() == weights;
-        let is_modest = matches!(self.keep, Keep::Nothing | Keep::Positions(0..=1000));
+        let is_modest = self.keep.positions() <= 1000;
         let opening = Position::from_fen(&self.opening)
             .ok()
             .filter(|_| is_modest && self.players.iter().all(fits))?;

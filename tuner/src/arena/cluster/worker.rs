@@ -35,9 +35,9 @@ pub(super) type Play = Box<dyn Fn(PairJob) -> Result<PairResult> + Send + Sync>;
 pub(super) fn playing(engagement: Engagement, threads: usize) -> Play {
     let runner = PairRunner::new(vec![engagement.engine], threads);
     Box::new(move |mut job| {
-        if let Limit::Clock(control) = &mut job.rules.limit {
-            *control = control.scaled(engagement.clock_scale);
-        }
+        let scaled = |limit: Limit| limit.scaled(engagement.clock_scale);
+        job.rules.limit = scaled(job.rules.limit);
+        job.rules.second_limit = job.rules.second_limit.map(scaled);
         runner.play_one(&job)
     })
 }

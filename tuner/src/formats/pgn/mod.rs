@@ -5,7 +5,7 @@ mod read;
 mod tokens;
 mod write;
 
-pub(crate) use append::open_to_append;
+pub(crate) use append::{check_can_append, open_to_append, take_back};
 pub(super) use read::for_each_game;
 pub(crate) use write::write_game;
 

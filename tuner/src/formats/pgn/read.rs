@@ -222,10 +222,14 @@ impl Draft {
             }
         } else if is("Variant") {
             let variant = value.to_lowercase();
-            if variant.contains("960") || variant.contains("fischer") {
-                return Err(epd::chess960(path, line));
-            }
-            if !["", "standard", "normal", "chess", "from position"].contains(&variant.as_str()) {
+            if ["960", "fischer", "frc"]
+                .iter()
+                .any(|name| variant.contains(name))
+            {
+                skipped.is_chess960 = true;
+            } else if !["", "standard", "normal", "chess", "from position"]
+                .contains(&variant.as_str())
+            {
                 return Ok(Some(format!(
                     "the game is {}, not standard chess",
                     quoted(value)

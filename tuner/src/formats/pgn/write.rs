@@ -16,7 +16,7 @@ const ROSTER: [(&str, &str); 6] = [
 
 /// One game, ending in a blank line. Each move has a comment, which may be empty.
 ///
-/// `Result`, `SetUp`, `FEN` and any missing tag of the standard roster are added.
+/// `Result`, `Variant`, `SetUp`, `FEN` and any missing tag of the standard roster are added.
 pub(crate) fn write_game(
     tags: &[(&str, String)],
     start: &Position,
@@ -29,6 +29,9 @@ pub(crate) fn write_game(
         text += &tag(name, given.map_or(unknown, |tag| &tag.1));
     }
     text += &tag("Result", result);
+    if start.is_chess960() {
+        text += &tag("Variant", "Chess960");
+    }
     let fen = start.fen();
     if fen != Position::start().fen() {
         text += &(tag("SetUp", "1") + &tag("FEN", &fen));
@@ -59,7 +62,7 @@ pub(crate) fn write_game(
     text + "\n\n"
 }
 
-fn tag(name: &str, value: &str) -> String {
+pub(super) fn tag(name: &str, value: &str) -> String {
     let value = value
         .replace('\\', "\\\\")
         .replace('"', "\\\"")
@@ -84,11 +87,13 @@ fn words(start: &Position, moves: &[(Move, String)]) -> Vec<String> {
                 .replace('{', "(")
                 .replace('}', ")")
                 .replace(char::is_control, " ");
-            words.extend(
-                format!("{{{comment}}}")
-                    .split_whitespace()
-                    .map(str::to_owned),
-            );
+            let comment = format!("{{{comment}}}");
+            // Scripts look for a score on one line.
+            if comment.len() < LINE_WIDTH {
+                words.push(comment);
+            } else {
+                words.extend(comment.split_whitespace().map(str::to_owned));
+            }
         }
         position.play(*played);
     }

@@ -31,7 +31,7 @@ fn check_cases(folder: &str, reader: Reader) {
             .replace(&case(name).display().to_string(), "")
             .to_lowercase();
         let wanted = match must_name.parse::<u32>() {
-            Ok(line) if line != 960 => format!(":{line}:"),
+            Ok(line) => format!(":{line}:"),
             _ => must_name.to_lowercase(),
         };
         assert!(

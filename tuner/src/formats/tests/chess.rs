@@ -54,18 +54,25 @@ fn bare_lines_of_moves_are_a_game_each() {
 }
 
 #[test]
-fn chess960_is_refused_in_any_notation() {
-    assert_refused(
+fn chess960_is_read_in_any_notation() {
+    let start = "nnbbqrkr/pppppppp/8/8/8/8/PPPPPPPP/NNBBQRKR w";
+    // Alone, this could be standard chess with a right that nobody removed.
+    let late = "4k3/8/8/8/8/8/8/R4K1R w";
+    let book = read(
         list_openings,
         "a.epd",
-        "nnbbqrkr/pppppppp/8/8/8/8/PPPPPPPP/NNBBQRKR w KQkq -",
-        "960",
+        format!("{late} KQ -\n{start} KQkq -"),
     );
-    assert_refused(
-        list_openings,
-        "a.pgn",
-        "[Variant \"Chess960\"]\n1. e4 *",
-        "960",
+    assert_eq!(
+        book.items,
+        [format!("{late} HA -"), format!("{start} HFhf -")]
+    );
+    assert!(book.warnings.is_empty());
+    let game = format!("[FEN \"{late} KQ - 0 1\"]\n[Variant \"Chess960\"]\n1. O-O *");
+    let book = read(list_openings, "a.pgn", game);
+    assert_eq!(
+        (book.items, book.warnings),
+        (vec!["4k3/8/8/8/8/8/8/R4RK1 b - -".to_owned()], vec![])
     );
 }
 

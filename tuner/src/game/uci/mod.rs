@@ -1,24 +1,33 @@
 //! Other people's engines, spoken to in UCI.
 
+mod greeting;
+pub(crate) mod option_names;
 mod options;
 mod player;
 pub(crate) mod preflight;
 mod protocol;
 mod session;
+#[cfg(test)]
+mod tests;
+mod transcript;
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::Limit;
 use crate::formats::template::Template;
 use crate::process::CommandLine;
+pub(crate) use greeting::Greeting;
 pub(crate) use options::{Declaration, OptionKind};
 pub(crate) use player::UciPlayer;
-pub(crate) use session::Greeting;
+pub(crate) use transcript::log_to;
 
 /// Where the path of a file of weights goes in an engine's arguments or options.
 pub(crate) const PATH_PLACEHOLDER: &str = "{weights}";
 
 const HASH: &str = "Hash";
+const CHESS960: &str = "UCI_Chess960";
 
 /// How to start an engine and give it weights.
 #[derive(Clone, Debug)]
@@ -36,6 +45,8 @@ pub(crate) struct UciEngine {
     pub reuse: bool,
     /// How long the engine may take over an answer that no clock limits.
     pub timeout: Duration,
+    /// Whether one of its processes has outstayed its `quit`.
+    pub ignores_quit: Arc<AtomicBool>,
 }
 
 impl UciEngine {
@@ -51,7 +62,15 @@ impl UciEngine {
             file: None,
             reuse: false,
             timeout: Self::DEFAULT_TIMEOUT,
+            ignores_quit: Arc::default(),
         }
+    }
+
+    /// The value that the user gave this option, the last if several.
+    pub fn option(&self, name: &str) -> Option<&str> {
+        let mut options = self.options.iter();
+        let found = options.rfind(|(given, _)| given.eq_ignore_ascii_case(name));
+        found.map(|(_, value)| value.as_str())
     }
 
     /// Sets `Hash` for searches that cannot fill more, unless the user chose a size. Clearing a

@@ -1,47 +1,29 @@
 //! The options that an engine declares.
 
-/// Options that set up an engine and are no part of its skill, in lower case and without spaces.
-const HOUSEKEEPING: [&str; 22] = [
-    "hash",
-    "pawnhash",
-    "evalhash",
-    "evalcache",
-    "multipv",
-    "skilllevel",
-    "skill",
-    "strength",
-    "elo",
-    "moveoverhead",
-    "overhead",
-    "nodestime",
-    "searchtime",
-    "searchdepth",
-    "randomness",
-    "seed",
-    "randomseed",
-    "minimumsplitdepth",
-    "cores",
-    "cpus",
-    "verbosity",
-    "minimumthinkingtime",
-];
-const HOUSEKEEPING_PARTS: [&str; 11] = [
-    "thread",
-    "syzygy",
-    "nalimov",
-    "gaviota",
-    "bitbase",
-    "tablebase",
-    "cachesize",
-    "hashsize",
-    "hashtable",
-    "debug",
-    "ponder",
+use super::option_names::plain;
+use crate::space::Parameter;
+
+/// How UCI writes a string with nothing in it.
+const EMPTY: &str = "<empty>";
+/// The kinds that UCI has, and those that engines make up for real numbers.
+const KINDS: [&str; 8] = [
+    "spin", "check", "combo", "string", "button", "float", "double", "real",
 ];
 
+/// A number that is not declared is NaN as a default, and infinite as a bound.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum OptionKind {
-    Spin { default: f64, min: f64, max: f64 },
+    Spin {
+        default: f64,
+        min: f64,
+        max: f64,
+    },
+    /// A `spin` with fractions, a `string` with a range, or a `float`.
+    Real {
+        default: f64,
+        min: f64,
+        max: f64,
+    },
     Check,
     Combo(Vec<String>),
     Text(String),
@@ -53,64 +35,148 @@ pub(crate) enum OptionKind {
 pub(crate) struct Declaration {
     pub name: String,
     pub kind: OptionKind,
+    /// As the engine wrote it; empty if it gave none.
+    pub default: String,
+}
+
+fn is(word: &str, keyword: &str) -> bool {
+    word.eq_ignore_ascii_case(keyword)
+}
+
+fn finite(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|value: &f64| value.is_finite())
 }
 
 impl Declaration {
+    /// Keywords may be in any case, and the details in any order.
     pub fn parse(line: &str) -> Option<Self> {
         let words: Vec<&str> = line.split_whitespace().collect();
-        let ["option", "name", rest @ ..] = &words[..] else {
-            return None;
+        let rest = match &words[..] {
+            [option, name, rest @ ..] if is(option, "option") && is(name, "name") => rest,
+            _ => return None,
         };
         // The word "type" may also be part of the name.
-        let is_kind = |word| ["spin", "check", "combo", "string", "button"].contains(&word);
-        let split = rest
-            .windows(2)
-            .position(|two| two[0] == "type" && is_kind(two[1]))
+        let split = (rest.windows(2))
+            .position(|two| is(two[0], "type") && KINDS.iter().any(|kind| is(two[1], kind)))
             .filter(|&at| at > 0)?;
-        let details = &rest[split + 2..];
-        let number = |key: &str| {
-            let two = details.windows(2).find(|two| two[0] == key)?;
-            two[1].parse::<f64>().ok().filter(|value| value.is_finite())
+        let (kind, details) = (rest[split + 1].to_lowercase(), &rest[split + 2..]);
+        let after = |key: &str| {
+            (details.iter().position(|word| is(word, key))).map_or(&[][..], |at| &details[at + 1..])
         };
-        let kind = match rest[split + 1] {
-            "spin" => OptionKind::Spin {
-                default: number("default")?,
-                min: number("min").unwrap_or(f64::NEG_INFINITY),
-                max: number("max").unwrap_or(f64::INFINITY),
-            },
+        let texts = ["default", "min", "max"].map(|key| after(key).first().copied().unwrap_or(""));
+        let [default, min, max] = texts.map(finite);
+        let has_range = min.is_some() || max.is_some();
+        let (default, min, max) = (
+            default.unwrap_or(f64::NAN),
+            min.unwrap_or(f64::NEG_INFINITY),
+            max.unwrap_or(f64::INFINITY),
+        );
+        let is_whole =
+            |text: &&str| !text.contains('.') && finite(text).is_none_or(|it| it.fract() == 0.0);
+        let mut text = texts[0].to_owned();
+        let kind = match kind.as_str() {
+            "spin" if texts.iter().all(is_whole) => OptionKind::Spin { default, min, max },
             "check" => OptionKind::Check,
-            "combo" => OptionKind::Combo(
-                details
-                    .split(|&word| word == "var")
-                    .skip(1)
-                    .map(|words| words.join(" "))
-                    .collect(),
-            ),
-            "string" => OptionKind::Text(details.get(1..).unwrap_or_default().join(" ")),
-            _ => OptionKind::Button,
+            "button" => OptionKind::Button,
+            "combo" => {
+                let parts = |words: &[&str]| -> Vec<String> {
+                    let parts = words.split(|word| is(word, "var"));
+                    let before_default = |part: &[&str]| {
+                        part.split(|word| *word == "default")
+                            .next()
+                            .unwrap_or_default()
+                            .join(" ")
+                    };
+                    parts.map(before_default).collect()
+                };
+                text = parts(after("default")).swap_remove(0);
+                OptionKind::Combo(parts(details).split_off(1))
+            }
+            "string" if !has_range => {
+                text = Some(after("default").join(" "))
+                    .filter(|text| text != EMPTY)
+                    .unwrap_or_default();
+                OptionKind::Text(text.clone())
+            }
+            _ => OptionKind::Real { default, min, max },
         };
         Some(Self {
             name: rest[..split].join(" "),
             kind,
+            default: text,
         })
     }
 
-    fn plain_name(&self) -> String {
-        self.name.to_lowercase().replace([' ', '_'], "")
+    /// The option as a number to tune, if it can be one. It starts at NaN if it has no default.
+    pub fn parameter(&self) -> Option<Parameter> {
+        let name = &self.name;
+        match self.kind {
+            OptionKind::Spin { default, min, max } if min <= max => {
+                Some(Parameter::integer(name, default.clamp(min, max), min, max))
+            }
+            OptionKind::Real { default, min, max } if min <= max => {
+                Some(Parameter::real(name, default.clamp(min, max), min, max))
+            }
+            OptionKind::Text(ref text) => {
+                let start = finite(text).or(text.is_empty().then_some(f64::NAN))?;
+                Some(Parameter::real(
+                    name,
+                    start,
+                    f64::NEG_INFINITY,
+                    f64::INFINITY,
+                ))
+            }
+            _ => None,
+        }
     }
 
-    /// Whether it is Hash, Threads, MultiPV or the like, which no pattern ever picks for tuning.
-    pub fn is_housekeeping(&self) -> bool {
-        let (lower, plain) = (self.name.to_lowercase(), self.plain_name());
-        lower.starts_with("uci_")
-            || plain.starts_with("book")
-            || HOUSEKEEPING.contains(&plain.as_str())
-            || HOUSEKEEPING_PARTS.iter().any(|part| plain.contains(part))
+    /// What makes no sense in the declaration of a number.
+    pub fn flaw(&self) -> Option<String> {
+        let (OptionKind::Spin { default, min, max } | OptionKind::Real { default, min, max }) =
+            self.kind
+        else {
+            return None;
+        };
+        let flaw = if min > max {
+            format!("a min of {min} above its max of {max}, so it cannot be tuned")
+        } else if default.is_nan() {
+            "no number as its default, so it is tuned only when listed with a value".to_owned()
+        } else if default < min || default > max {
+            format!("a default of {default}, outside its own range of {min} to {max}")
+        } else {
+            return None;
+        };
+        Some(format!("the engine declares \"{}\" with {flaw}", self.name))
+    }
+
+    /// The text that a weight stands for: a switch is off at 0, and a choice is counted from 0.
+    pub fn choice(&self, value: f64) -> Option<&str> {
+        match &self.kind {
+            OptionKind::Check => Some(if value < 0.5 { "false" } else { "true" }),
+            OptionKind::Combo(choices) => choices.get(value.round() as usize).map(String::as_str),
+            _ => None,
+        }
+    }
+
+    /// The command that sets the option, in the engine's own spelling; none for a button that is
+    /// set to false.
+    pub fn command(&self, value: &str) -> Option<String> {
+        let value = match &self.kind {
+            OptionKind::Button => {
+                return (!is(value, "false")).then(|| format!("setoption name {}\n", self.name));
+            }
+            OptionKind::Check => &value.to_lowercase(),
+            OptionKind::Combo(choices) => (choices.iter().find(|choice| *choice == value))
+                .or_else(|| choices.iter().find(|choice| is(choice, value)))
+                .map_or(value, String::as_str),
+            _ => value,
+        };
+        Some(set_option(&self.name, value))
     }
 
     /// The value that switches off a book, pondering or extra threads.
     pub fn quiet_value(&self) -> Option<&'static str> {
-        match (self.plain_name().as_str(), &self.kind) {
+        match (plain(&self.name).as_str(), &self.kind) {
             ("ownbook" | "usebook" | "book" | "ponder", OptionKind::Check) => Some("false"),
             (
                 "threads" | "numberofthreads" | "maxthreads" | "cores" | "cpus",
@@ -129,14 +195,20 @@ impl Declaration {
                     .is_ok_and(|value| (*min..=*max).contains(&(value as f64)));
                 (!fits).then(|| format!("a whole number from {min} to {max}"))
             }
+            OptionKind::Real { min, max, .. } => {
+                let fits = finite(value).is_some_and(|value| (*min..=*max).contains(&value));
+                (!fits).then(|| format!("a number from {min} to {max}"))
+            }
             OptionKind::Check => {
-                (!["true", "false"].contains(&value)).then(|| "true or false".to_owned())
+                (!is(value, "true") && !is(value, "false")).then(|| "true or false".to_owned())
             }
             OptionKind::Combo(choices) => (!choices
                 .iter()
                 .any(|choice| choice.eq_ignore_ascii_case(value)))
             .then(|| format!("one of {}", choices.join(", "))),
-            OptionKind::Text(_) | OptionKind::Button => None,
+            OptionKind::Text(_) | OptionKind::Button => value
+                .contains(['\n', '\r'])
+                .then(|| "one line of text".to_owned()),
         };
         takes.map(|takes| {
             format!(
@@ -147,50 +219,8 @@ impl Declaration {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn spin(name: &str) -> Declaration {
-        Declaration::parse(&format!(
-            "option name {name} type spin default 5 min -1 max 9"
-        ))
-        .unwrap()
-    }
-
-    #[test]
-    fn names_keep_their_spaces_parentheses_and_keywords() {
-        for name in [
-            "Mobility (Middle Game)",
-            "Piece type bonus",
-            "min max default",
-        ] {
-            assert_eq!(spin(name).name, name);
-            assert_eq!(
-                spin(name).kind,
-                OptionKind::Spin {
-                    default: 5.0,
-                    min: -1.0,
-                    max: 9.0
-                }
-            );
-        }
-    }
-
-    #[test]
-    fn housekeeping_is_told_from_weights() {
-        for name in [
-            "Hash",
-            "Number of Threads",
-            "MultiPV",
-            "Move Overhead",
-            "UCI_Elo",
-            "SyzygyProbeDepth",
-        ] {
-            assert!(spin(name).is_housekeeping(), "{name}");
-        }
-        for name in ["RookBonus", "HashMoveBonus", "Threat Depth", "Development"] {
-            assert!(!spin(name).is_housekeeping(), "{name}");
-        }
-    }
+/// The command that gives an option a value.
+pub(super) fn set_option(name: &str, value: &str) -> String {
+    let value = if value.is_empty() { EMPTY } else { value };
+    format!("setoption name {name} value {value}\n")
 }

@@ -33,6 +33,7 @@ struct SentPosition {
     command: String,
     position: Position,
     moves: usize,
+    is_chess960: bool,
 }
 
 impl UciPlayer {
@@ -60,7 +61,7 @@ impl UciPlayer {
         Ok(self
             .session
             .take()
-            .map(|session| session.greeting)
+            .map(|mut session| std::mem::take(&mut session.greeting))
             .unwrap_or_default())
     }
 
@@ -81,20 +82,29 @@ impl UciPlayer {
         answer
     }
 
-    fn position_command(&mut self, game: &Game) -> &str {
-        let sent = self.sent.get_or_insert_with(|| SentPosition {
-            command: format!("position fen {}", game.start().fen()),
-            position: game.start().clone(),
-            moves: 0,
-        });
+    fn position_command(&mut self, game: &Game) -> Result<&str, Trouble> {
+        let (engine, start) = (Arc::clone(&self.engine), game.start());
+        let sent = match self.sent.take() {
+            Some(sent) => sent,
+            None => SentPosition {
+                command: format!("position fen {}", start.fen()),
+                position: start.clone(),
+                moves: 0,
+                is_chess960: self
+                    .talk(|session| session.set_variant(&engine, start.is_chess960()))?,
+            },
+        };
+        let sent = self.sent.insert(sent);
         for &played in &game.moves()[sent.moves..] {
-            sent.command
-                .push_str(if sent.moves == 0 { " moves " } else { " " });
-            sent.command.push_str(&sent.position.uci(played));
+            sent.command += if sent.moves == 0 { " moves " } else { " " };
+            sent.command += &match sent.is_chess960 {
+                true => sent.position.uci_chess960(played),
+                false => sent.position.uci(played),
+            };
             sent.position.play(played);
             sent.moves += 1;
         }
-        &sent.command
+        Ok(&sent.command)
     }
 }
 
@@ -124,17 +134,19 @@ impl Player for UciPlayer {
         let position = game.position();
         let lines = format!(
             "{}\n{}\n",
-            self.position_command(game),
+            self.position_command(game)?,
             go_line(go, position.side_to_move())
         );
         self.talk(|session| {
             let (text, info, elapsed) = session.search(&lines, limit)?;
             let illegal = || Trouble::Theirs(FaultKind::IllegalMove, format!("it played {text:?}"));
             Ok(Reply {
-                best_move: position
-                    .parse_uci(&text.to_lowercase())
+                // Some write `O-O` or `e7e8=Q`, which can mean nothing else.
+                best_move: (position.parse_uci(&text.to_lowercase()))
+                    .or_else(|| position.parse_san(&text))
                     .ok_or_else(illegal)?,
                 score: info.score,
+                mate_in: info.mate_in,
                 depth: info.depth,
                 nodes: info.nodes,
                 elapsed,

@@ -13,19 +13,18 @@ pub(super) fn go_line(go: &Go, mover: Color) -> String {
             own,
             other,
             increment,
+            other_increment,
             moves_to_go,
         } => {
-            let (white, black) = if mover == Color::White {
-                (own, other)
-            } else {
-                (other, own)
-            };
-            let (white, black, increment) =
-                (white.as_millis(), black.as_millis(), increment.as_millis());
+            let mut times = [own, increment, other, other_increment].map(|time| time.as_millis());
+            if mover == Color::Black {
+                times.rotate_left(2);
+            }
+            let [wtime, winc, btime, binc] = times;
             let period = moves_to_go
                 .map(|moves| format!(" movestogo {moves}"))
                 .unwrap_or_default();
-            format!("go wtime {white} btime {black} winc {increment} binc {increment}{period}")
+            format!("go wtime {wtime} btime {btime} winc {winc} binc {binc}{period}")
         }
     }
 }
@@ -35,6 +34,7 @@ pub(super) fn go_line(go: &Go, mover: Color) -> String {
 pub(super) struct SearchInfo {
     /// The last exact score of the best line. A bound is no opinion to adjudicate by.
     pub score: Option<i32>,
+    pub mate_in: Option<i32>,
     pub depth: u32,
     pub nodes: u64,
 }
@@ -51,41 +51,53 @@ impl SearchInfo {
         None
     }
 
-    fn hear_info<'a>(&mut self, mut words: impl Iterator<Item = &'a str>) {
+    /// The fields come in any order, and only `string` takes the rest of the line.
+    fn hear_info<'a>(&mut self, words: impl Iterator<Item = &'a str>) {
         let (mut score, mut is_usable) = (None, true);
-        while let Some(word) = words.next() {
-            let mut number = || words.next().and_then(|text| text.parse::<i64>().ok());
-            match word {
-                "string" | "pv" => break,
-                "depth" => {
-                    self.depth = number()
-                        .and_then(|depth| depth.try_into().ok())
-                        .unwrap_or(self.depth)
-                }
+        let mut key = "";
+        for word in words {
+            let is = |text: &str, name: &str| text.eq_ignore_ascii_case(name);
+            let whole = || word.parse::<i64>().ok();
+            let centipawns = |cp: f64| {
+                (
+                    (cp.round() as i32).clamp(-MATE_CENTIPAWNS, MATE_CENTIPAWNS),
+                    None,
+                )
+            };
+            if is(word, "string") {
+                break;
+            } else if is(word, "lowerbound") || is(word, "upperbound") {
+                is_usable = false;
+            } else if is(key, "depth") {
+                self.depth = word.parse().unwrap_or(self.depth);
+            } else if is(key, "nodes") {
                 // The cap keeps sums over many games from overflowing.
-                "nodes" => {
-                    self.nodes = number().map_or(self.nodes, |nodes| nodes.clamp(0, 1 << 40) as u64)
-                }
-                "multipv" => is_usable &= number() <= Some(1),
-                "lowerbound" | "upperbound" => is_usable = false,
-                "cp" => {
-                    score = number().map(|cp| {
-                        cp.clamp((-MATE_CENTIPAWNS).into(), MATE_CENTIPAWNS.into()) as i32
-                    })
-                }
-                "mate" => {
-                    score = number().map(|moves| {
-                        if moves > 0 {
-                            MATE_CENTIPAWNS
-                        } else {
-                            -MATE_CENTIPAWNS
-                        }
-                    })
-                }
-                _ => {}
+                self.nodes = whole().map_or(self.nodes, |nodes| nodes.clamp(0, 1 << 40) as u64);
+            } else if is(key, "multipv") {
+                is_usable &= whole() <= Some(1);
+            } else if is(key, "score") {
+                // Without a unit, a fraction may as well count pawns.
+                score = whole().map(|cp| centipawns(cp as f64));
+            } else if is(key, "cp") {
+                score = word
+                    .parse()
+                    .ok()
+                    .filter(|cp: &f64| cp.is_finite())
+                    .map(centipawns);
+            } else if is(key, "mate") {
+                score = whole().map(|moves| {
+                    let sign = if moves > 0 { 1 } else { -1 };
+                    (
+                        sign * MATE_CENTIPAWNS,
+                        Some(moves.clamp(-9999, 9999) as i32),
+                    )
+                });
             }
+            key = word;
         }
-        self.score = score.filter(|_| is_usable).or(self.score);
+        if let Some((score, mate_in)) = score.filter(|_| is_usable) {
+            (self.score, self.mate_in) = (Some(score), mate_in);
+        }
     }
 }
 
@@ -112,11 +124,30 @@ mod tests {
             info,
             SearchInfo {
                 score: Some(25),
+                mate_in: None,
                 depth: 4,
                 nodes: 300
             }
         );
         assert_eq!(info.hear("bestmove  e2e4 ponder e7e5"), Some("e2e4"));
+    }
+
+    #[test]
+    fn a_score_is_read_wherever_it_stands_and_never_guessed() {
+        for (line, score, mate_in) in [
+            ("info depth 1 pv e2e4 e7e5 score cp 37", Some(37), None),
+            ("info pv e2e4 score cp 37 upperbound", None, None),
+            ("info score -54 nodes 3", Some(-54), None),
+            ("info score cp +53.6 wdl 1 2 3", Some(54), None),
+            ("info depth 2 Score CP 12", Some(12), None),
+            ("info score mate -2", Some(-MATE_CENTIPAWNS), Some(-2)),
+            ("info score 0.54", None, None),
+            ("info score cp nan", None, None),
+        ] {
+            let mut info = SearchInfo::default();
+            info.hear(line);
+            assert_eq!((info.score, info.mate_in), (score, mate_in), "{line}");
+        }
     }
 
     proptest! {

@@ -1,65 +1,32 @@
 //! One process of an engine, from its greeting to its end.
 
-use std::collections::VecDeque;
-use std::fmt::Write as _;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use tempfile::TempPath;
 
+use super::options::set_option;
 use super::protocol::SearchInfo;
-use super::{Declaration, PATH_PLACEHOLDER, UciEngine};
+use super::transcript::{KEPT_LINES, Transcript};
+use super::{CHESS960, Declaration, Greeting, PATH_PLACEHOLDER, UciEngine};
 use crate::error::{Error, Result};
-use crate::formats::limits::PARAMETERS;
 use crate::game::{FaultKind, Trouble};
 use crate::process::{Child, LINE_BYTES, Silence};
 
-const KEPT_LINES: usize = 12;
-const KEPT_LINE_CHARS: usize = 2000;
+/// How long an engine has to save its files after `quit`.
+const QUIT_PATIENCE: Duration = Duration::from_secs(2);
+/// What is left of that for an engine that has once let it pass, since a run starts thousands.
+const SHORT_QUIT_PATIENCE: Duration = Duration::from_millis(10);
 /// Options sent between two pings. Thousands at once would fill the pipes, or look like a stall.
 const OPTIONS_PER_PING: usize = 100;
-
-/// What an engine says of itself.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Greeting {
-    pub name: String,
-    pub options: Vec<Declaration>,
-}
-
-impl Greeting {
-    /// Names match in any case, as UCI asks; the exact spelling comes first.
-    pub fn option(&self, name: &str) -> Option<&Declaration> {
-        let mut options = self.options.iter();
-        (options.clone().find(|option| option.name == name))
-            .or_else(|| options.find(|option| option.name.eq_ignore_ascii_case(name)))
-    }
-}
-
-/// The last lines exchanged: `>` from us, `<` from the engine, `!` from its standard error.
-#[derive(Default)]
-pub(super) struct Transcript(VecDeque<String>);
-
-impl Transcript {
-    fn note(&mut self, mark: &str, line: &str) {
-        let oldest = (self.0.len() >= KEPT_LINES).then(|| self.0.pop_front());
-        let mut kept = oldest.flatten().unwrap_or_default();
-        kept.clear();
-        kept.push_str(mark);
-        if line.len() <= KEPT_LINE_CHARS {
-            kept.push_str(line);
-        } else {
-            kept.extend(line.chars().take(KEPT_LINE_CHARS).chain(['…']));
-        }
-        self.0.push_back(kept);
-    }
-
-    pub fn lines(&self) -> Vec<String> {
-        self.0.iter().cloned().collect()
-    }
-}
 
 pub(super) struct Session {
     child: Child,
     timeout: Duration,
+    ignores_quit: Arc<AtomicBool>,
+    /// Whether the engine now reads and writes castling as in Chess960.
+    is_chess960: bool,
     pub greeting: Greeting,
     pub transcript: Transcript,
     /// Removed when the process, which is dropped first, has gone.
@@ -74,50 +41,54 @@ impl Session {
             .command
             .command(|argument| with_path(argument, weight_file.as_ref()));
         let child = Child::spawn(command).map_err(|cause| engine.command.start_error(&cause))?;
-        let (greeting, transcript) = Default::default();
         Ok(Self {
             child,
             timeout: engine.timeout,
-            greeting,
-            transcript,
+            ignores_quit: Arc::clone(&engine.ignores_quit),
+            is_chess960: false,
+            greeting: Greeting::default(),
+            transcript: Transcript::new(&engine.command.short_name()),
             weight_file,
         })
     }
 
     pub fn greet(&mut self) -> Result<(), Trouble> {
         let mut greeting = Greeting::default();
-        self.exchange("uci\n", self.timeout, "uci", |line| {
-            if let Some(name) = line.strip_prefix("id name ") {
-                name.clone_into(&mut greeting.name);
-            } else if greeting.options.len() < PARAMETERS {
-                greeting.options.extend(Declaration::parse(line));
+        for (request, answer) in [("uci", "uciok"), ("isready", "readyok")] {
+            self.exchange(&format!("{request}\n"), self.timeout, request, |line| {
+                greeting.hear(line);
+                (line == answer).then_some(())
+            })?;
+            // With no option before it, `uciok` may have been part of a banner. With any, the
+            // engine is not asked to get ready before they are set.
+            if !greeting.options.is_empty() {
+                break;
             }
-            (line == "uciok").then_some(())
-        })?;
+        }
+        greeting.drop_repeats();
         self.greeting = greeting;
         Ok(())
     }
 
     /// Switches off the book, pondering and extra threads, then sends the user's options.
     pub fn set_up(&mut self, engine: &UciEngine) -> Result<(), Trouble> {
-        let is_asked = |name: &str| {
-            engine
-                .options
-                .iter()
-                .any(|(asked, _)| asked.eq_ignore_ascii_case(name))
-        };
         let quiet = (self.greeting.options.iter())
-            .filter(|option| !is_asked(&option.name))
-            .filter_map(|option| Some((option.name.clone(), option.quiet_value()?.to_owned())));
-        let asked = engine.options.iter().map(|(name, value)| {
-            let name = self
-                .greeting
-                .option(name)
-                .map_or(name, |option| &option.name);
-            (name.clone(), with_path(value, self.weight_file.as_ref()))
+            .filter(|option| engine.option(&option.name).is_none())
+            .filter_map(|option| option.command(option.quiet_value()?));
+        let asked = engine.options.iter().filter_map(|(name, value)| {
+            let value = with_path(value, self.weight_file.as_ref());
+            match self.greeting.option(name) {
+                Some(option) => option.command(&value),
+                None => Some(set_option(name, &value)),
+            }
         });
-        let options: Vec<_> = quiet.chain(asked).collect();
-        self.set_options(&options)
+        let commands: Vec<String> = quiet.chain(asked).collect();
+        let default = self
+            .greeting
+            .option(CHESS960)
+            .map(|option| option.default.as_str());
+        self.is_chess960 = is_true(engine.option(CHESS960).or(default));
+        self.send_all(&commands)
     }
 
     /// Sends the weights as options, unless the engine reads them from its file.
@@ -125,22 +96,33 @@ impl Session {
         if engine.file.is_some() {
             return Ok(());
         }
-        let weights = engine.weights(values).into_iter();
-        let options: Vec<_> = weights
-            .map(|(name, value)| (name.to_owned(), (value + 0.0).to_string()))
-            .collect();
-        self.set_options(&options)
+        let has_choices = |option: &&Declaration| option.choice(0.0).is_some();
+        let with_choices: Vec<_> = self.greeting.options.iter().filter(has_choices).collect();
+        let command = |(name, value): (&str, f64)| {
+            let option = with_choices.iter().find(|option| option.name == name);
+            match option.and_then(|option| option.choice(value)) {
+                Some(text) => set_option(name, text),
+                None => set_option(name, &(value + 0.0).to_string()),
+            }
+        };
+        let commands: Vec<String> = engine.weights(values).into_iter().map(command).collect();
+        self.send_all(&commands)
     }
 
-    fn set_options(&mut self, options: &[(String, String)]) -> Result<(), Trouble> {
-        options.chunks(OPTIONS_PER_PING).try_for_each(|chunk| {
-            let mut lines = String::new();
-            for (name, value) in chunk {
-                // Writing to a string cannot fail.
-                writeln!(lines, "setoption name {name} value {value}").ok();
-            }
-            self.ping(&lines)
-        })
+    /// Readies the engine for a game of standard chess or of Chess960, and says whether castling is
+    /// written as in Chess960. It always is if the user has asked for that.
+    pub fn set_variant(&mut self, engine: &UciEngine, is_chess960: bool) -> Result<bool, Trouble> {
+        let wanted = is_chess960 || is_true(engine.option(CHESS960));
+        if wanted != self.is_chess960 {
+            self.greeting.require_chess960(&engine.command)?;
+            self.ping(&(set_option(CHESS960, &wanted.to_string()) + "ucinewgame\n"))?;
+            self.is_chess960 = wanted;
+        }
+        Ok(wanted)
+    }
+
+    fn send_all(&mut self, commands: &[String]) -> Result<(), Trouble> {
+        (commands.chunks(OPTIONS_PER_PING)).try_for_each(|chunk| self.ping(&chunk.concat()))
     }
 
     /// Sends `lines` and waits until the engine has dealt with them. A late reply is passed over.
@@ -163,7 +145,7 @@ impl Session {
         Ok((text, info, elapsed))
     }
 
-    fn exchange<T>(
+    pub fn exchange<T>(
         &mut self,
         lines: &str,
         limit: Duration,
@@ -187,6 +169,7 @@ impl Session {
             }
         });
         self.child.rest();
+        self.transcript.check()?;
         answer.map_err(|silence| self.diagnose(silence, request, limit))
     }
 
@@ -218,6 +201,27 @@ impl Session {
         }
         Trouble::Theirs(kind, cause)
     }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        if self.child.send("quit\n").is_err() {
+            return;
+        }
+        self.transcript.note("> ", "quit");
+        self.child.close_input();
+        let patience = match self.ignores_quit.load(Ordering::Relaxed) {
+            true => SHORT_QUIT_PATIENCE,
+            false => QUIT_PATIENCE,
+        };
+        if self.child.wait(patience).is_none() {
+            self.ignores_quit.store(true, Ordering::Relaxed);
+        }
+    }
+}
+
+fn is_true(value: Option<&str>) -> bool {
+    value.is_some_and(|value| value.eq_ignore_ascii_case("true"))
 }
 
 fn with_path(text: &str, file: Option<&TempPath>) -> String {

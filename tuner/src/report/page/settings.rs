@@ -11,8 +11,8 @@ use crate::report::{Report, words};
 
 pub(super) fn section(report: &Report) -> Option<Section> {
     let saved = &report.saved;
-    let is_timed =
-        matches!(saved.plan.budget(), Budget::Time(_)) || saved.plan.config().play.tc.is_some();
+    let is_timed = matches!(saved.plan.budget(), Budget::Time(_))
+        || (saved.plan.task.games()).is_some_and(|games| !games.rules.limit.is_deterministic());
     let body = html! {
         dl .settings { @for (label, text) in settings(report) { dt { (label) } dd { (text) } } }
         p .purpose {

@@ -40,6 +40,7 @@ fn saved_run(config: &str) -> SavedRun {
         start_name: "default".to_owned(),
         home: None,
         fingerprints: Default::default(),
+        pgn: None,
         journal_bytes: 0,
         positions: Default::default(),
         snapshot: Snapshot {

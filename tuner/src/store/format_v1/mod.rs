@@ -52,9 +52,12 @@ stored!(struct Checkpoint for super::checkpoint::Checkpoint {
     home: Option<String>,
     fingerprints: Fingerprints,
     journal_bytes: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pgn: Option<GameFileMark>,
     positions: PositionRange,
     snapshot: Snapshot,
 });
+stored!(struct GameFileMark for arena::GameFileMark { bytes: u64, pairs: u64, });
 stored!(struct Snapshot for method::Snapshot {
     #[serde(rename = "ledger")]
     state: RunState,

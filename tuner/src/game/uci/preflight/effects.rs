@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use highlander_engine::{Move, Position, Weights};
 
 use crate::error::{Error, Result};
+use crate::game::uci::option_names::manages_time;
 use crate::game::uci::{UciEngine, UciPlayer};
 use crate::game::{EmbeddedPlayer, Game, Go, Limit, Player, Rules, Trouble, play};
 use crate::space::{Parameter, Space};
@@ -60,7 +61,7 @@ pub(crate) fn examine(engine: &UciEngine, space: &Space, limit: Limit) -> Result
     let go = match limit {
         Limit::Nodes(nodes) => Go::Nodes(nodes.min(20_000)),
         Limit::Depth(depth) => Go::Depth(depth.min(7)),
-        Limit::Clock(_) => Go::Depth(6),
+        Limit::MoveTime(_) | Limit::Clock(_) => Go::Depth(6),
     };
     let prober = Prober {
         engine: Arc::new(engine.clone()),
@@ -96,6 +97,7 @@ pub(crate) fn examine(engine: &UciEngine, space: &Space, limit: Limit) -> Result
     drop(reused);
 
     let (began, mut idle, mut warnings) = (Instant::now(), Vec::new(), Vec::new());
+    let mut of_time = Vec::new();
     for (index, parameter) in space.iter().enumerate() {
         if began.elapsed() > PATIENCE {
             warnings.push(format!(
@@ -110,23 +112,48 @@ pub(crate) fn examine(engine: &UciEngine, space: &Space, limit: Limit) -> Result
             Ok(values == start || prober.fresh(&values)? == usual)
         };
         if changes_nothing(20.0)? && changes_nothing(-20.0)? {
-            idle.push(format!("\"{}\"", parameter.name));
+            match manages_time(&parameter.name) {
+                true => of_time.push(&parameter.name),
+                false => idle.push(&parameter.name),
+            }
         }
     }
-    if !idle.is_empty() {
-        let more = idle.len().saturating_sub(MOST_NAMED);
-        idle.truncate(MOST_NAMED);
-        idle.extend((more > 0).then(|| format!("and {more} more")));
-        let count = prober.positions.len();
+    let is_on_clock = matches!(limit, Limit::Clock(_));
+    if !of_time.is_empty() && !is_on_clock {
         warnings.push(format!(
-            "these parameters changed no search result in {count} positions: {}",
-            idle.join(", ")
+            "only games on a clock (--tc) can tune time management, and these look like it: {}",
+            list(&of_time)
+        ));
+    }
+    if !idle.is_empty() {
+        // The probes have no clock, since they must repeat.
+        let unless = if is_on_clock {
+            ", unless they manage time,"
+        } else {
+            ""
+        };
+        warnings.push(format!(
+            "these parameters{unless} changed no search result in {} positions: {}",
+            prober.positions.len(),
+            list(&idle)
         ));
     }
     Ok(Effects {
         warnings,
         reuse_is_safe: reuse_is_safe && saw_change,
     })
+}
+
+fn list(names: &[&String]) -> String {
+    let more = names.len().saturating_sub(MOST_NAMED);
+    let named = names
+        .iter()
+        .take(MOST_NAMED)
+        .map(|name| format!("\"{name}\""));
+    let words: Vec<String> = named
+        .chain((more > 0).then(|| format!("and {more} more")))
+        .collect();
+    words.join(", ")
 }
 
 fn moved(parameter: &Parameter, steps: f64) -> f64 {
@@ -145,8 +172,8 @@ fn probe_positions() -> Result<Vec<Position>> {
                 .ok_or_else(|| Error::failure("no first move"))?,
         );
         let rules = Rules {
-            limit: Limit::Nodes(400),
             adjudicate: false,
+            ..Rules::new(Limit::Nodes(400))
         };
         let played = play([&mut white, &mut black], &position, rules)?;
         for (ply, reply) in played.replies.iter().enumerate().take(140) {

@@ -19,6 +19,8 @@ const SHARP: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w K
 /// Enough nodes to tell an engine that counts them from one that stops at its first depth.
 const TELLING_NODES: u64 = 20_000;
 const NODE_PATIENCE: Duration = Duration::from_secs(3);
+/// What a busy machine may add to the time of a move.
+const MOVE_TIME_SLACK: Duration = Duration::from_millis(500);
 /// A depth that any engine reaches at once.
 const SHALLOW_DEPTH: u32 = 4;
 
@@ -81,6 +83,32 @@ pub(crate) fn check_limit(engine: &UciEngine, values: &[f64], limit: Limit) -> R
     )))
 }
 
+/// Says so if no score can be read from the engine, since then no game is adjudicated.
+pub(crate) fn score_warning(
+    engine: &UciEngine,
+    values: &[f64],
+    limit: Limit,
+) -> Result<Option<String>> {
+    // A search that a limit cuts short may end before it has a score.
+    let go = match limit {
+        Limit::Nodes(nodes) => Go::Nodes(nodes.clamp(2000, TELLING_NODES)),
+        _ => Go::Depth(2),
+    };
+    let mut player = UciPlayer::new(Arc::new(engine.clone()), values.into());
+    let game = Game::new(&Position::from_fen(PROBE).map_err(Error::failure)?);
+    match player
+        .new_game()
+        .and_then(|()| player.best_move(&game, &go))
+    {
+        Ok(reply) if reply.score.is_none() => Ok(Some(format!(
+            "the engine `{}` gives no exact score that can be read, as in `info score cp 25`, so its games are never adjudicated",
+            engine.command
+        ))),
+        Err(Trouble::Ours(error)) => Err(error),
+        _ => stop::check().map(|()| None),
+    }
+}
+
 /// What is wrong with the way that the engine follows `limit`, if anything.
 fn complaint(engine: &UciEngine, values: &[f64], limit: Limit) -> Result<Option<String>> {
     let mut searches = vec![(PROBE, limit.first_go())];
@@ -119,6 +147,9 @@ fn complaint(engine: &UciEngine, values: &[f64], limit: Limit) -> Result<Option<
             }
             Go::Depth(asked) if depth > asked.saturating_add(2) => {
                 format!("it searched to depth {depth}")
+            }
+            Go::MoveTime(time) if reply.elapsed > 2 * time + MOVE_TIME_SLACK => {
+                format!("it took {} ms over one move", reply.elapsed.as_millis())
             }
             Go::Clock { own, .. } if reply.elapsed > own => {
                 format!("it took {} ms over one move", reply.elapsed.as_millis())

@@ -12,7 +12,7 @@ use crate::stop;
 pub(crate) use effects::examine;
 #[cfg(feature = "cluster")]
 pub(crate) use limits::PROBE;
-pub(crate) use limits::{check_limit, choose_limit};
+pub(crate) use limits::{check_limit, choose_limit, score_warning};
 
 const SMALL_TABLE_MEGABYTES: f64 = 4.0;
 
@@ -62,6 +62,11 @@ pub(crate) fn check_options(
         }
     }
     Ok(())
+}
+
+/// Refuses an engine that does not play Chess960.
+pub(crate) fn check_chess960(engine: &UciEngine, values: &[f64]) -> Result<()> {
+    greet(engine, values)?.require_chess960(&engine.command)
 }
 
 /// The megabytes of a small `Hash`, if the engine has that option and its default is larger.
