@@ -14,7 +14,7 @@ pub(crate) fn smoothed_labels(white_scores: &[i32], result: f32) -> Vec<f32> {
     let mut labels = vec![0.0; white_scores.len()];
     let mut later = result;
     for (label, &score) in labels.iter_mut().zip(white_scores).rev() {
-        let expected = 1.0 / (1.0 + (-score as f32 / CENTIPAWNS_PER_LOGIT).exp());
+        let expected = 1.0 / (1.0 + libm::expf(-score as f32 / CENTIPAWNS_PER_LOGIT));
         later = LAMBDA * later + (1.0 - LAMBDA) * expected;
         *label = later;
     }

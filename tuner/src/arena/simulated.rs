@@ -47,7 +47,7 @@ impl Landscape {
         let count = terrain.weights;
         let axis = |index| Axis {
             best: terrain.offset * rng.sample::<f64, _>(StandardNormal),
-            sensitivity: (terrain.spread * rng.sample::<f64, _>(StandardNormal)).exp(),
+            sensitivity: libm::exp(terrain.spread * rng.sample::<f64, _>(StandardNormal)),
             skew: rng.random_range(-0.4..0.4),
             coupled_to: (count > 1).then(|| (index + rng.random_range(1..count)) % count),
         };
@@ -89,7 +89,7 @@ impl Landscape {
 
     /// The score over two games, from 0 to 1, of a player who is `lead` Elo stronger.
     pub fn play_pair(&self, lead: f64, rng: &mut Stream) -> f64 {
-        let expected = 1.0 / (1.0 + (-lead / ELO_PER_LOGIT).exp());
+        let expected = 1.0 / (1.0 + libm::exp(-lead / ELO_PER_LOGIT));
         // Draws can make up no more than the whole of the weaker side's score.
         let draw = (4.0 * self.draw_rate * expected * (1.0 - expected))
             .min(2.0 * expected.min(1.0 - expected));

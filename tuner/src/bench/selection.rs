@@ -173,7 +173,12 @@ fn mean_left(case: &Case, kind: Kind, settings: &Settings, args: &Args) -> Resul
 
 fn geometric_mean(rows: &[Row]) -> Left {
     let of = |column: fn(&Left) -> f64| {
-        (rows.iter().map(|row| column(&row.left).ln()).sum::<f64>() / rows.len() as f64).exp()
+        libm::exp(
+            rows.iter()
+                .map(|row| libm::log(column(&row.left)))
+                .sum::<f64>()
+                / rows.len() as f64,
+        )
     };
     Left {
         classic: of(|left| left.classic),

@@ -51,7 +51,7 @@ impl Report {
             value: crowned.clone().map(|challenge| challenge.lead.value).sum(),
             error: late
                 .iter()
-                .fold(0.0, |sum, challenge| challenge.lead.error.hypot(sum)),
+                .fold(0.0, |sum, challenge| libm::hypot(challenge.lead.error, sum)),
         };
         let rounds: u64 = late.iter().map(|challenge| challenge.rounds).sum();
         // A proof that found less than the challenges claim outranks them.

@@ -65,9 +65,10 @@ impl History {
                 standing,
             } => {
                 let lead = tally.lead();
-                let error = self
-                    .standing_error()
-                    .hypot(if crowned { lead.error } else { 0.0 });
+                let error = libm::hypot(
+                    self.standing_error(),
+                    if crowned { lead.error } else { 0.0 },
+                );
                 let standing = Estimate {
                     value: standing,
                     error,

@@ -22,12 +22,12 @@ const NORMALIZED_ELO_PER_DEVIATION: f64 = 800.0 / LN_10 / SQRT_2;
 /// The Elo difference at which `score` is expected. Finite: 0 and 1 give ∓2,400.
 pub(crate) fn elo_from_score(score: f64) -> f64 {
     let score = score.clamp(1e-6, 1.0 - 1e-6);
-    400.0 * (score / (1.0 - score)).log10()
+    400.0 * libm::log10(score / (1.0 - score))
 }
 
 /// The score, from 0 to 1, of a player that is `elo` stronger.
 pub(crate) fn expected_score(elo: f64) -> f64 {
-    1.0 / (1.0 + 10f64.powf(-elo / 400.0))
+    1.0 / (1.0 + libm::pow(10.0, -elo / 400.0))
 }
 
 /// The chance that a standard normal variable is below `z`.

@@ -45,15 +45,15 @@ impl Sprt {
         let total: f64 = counts.iter().sum();
         let seen = counts.map(|count| count / total);
         let [h0, h1] = [self.elo0, self.elo1].map(|elo| self.likeliest(&seen, elo));
-        (0..5).map(|i| counts[i] * (h1[i] / h0[i]).ln()).sum()
+        (0..5).map(|i| counts[i] * libm::log(h1[i] / h0[i])).sum()
     }
 
     /// The ratios at which H0 and H1 are accepted.
     pub fn bounds(&self) -> (f64, f64) {
         let miss = Self::ERROR_RATE;
         (
-            (miss / (1.0 - self.risk)).ln(),
-            ((1.0 - miss) / self.risk).ln(),
+            libm::log(miss / (1.0 - self.risk)),
+            libm::log((1.0 - miss) / self.risk),
         )
     }
 

@@ -14,7 +14,13 @@ const KICK_RATE: f64 = 0.25;
 pub(super) const LARGEST: f64 = 1e150;
 
 pub(super) fn normal(rng: &mut Stream) -> f64 {
-    rng.sample(StandardNormal)
+    const GRID: f64 = (1u64 << 40) as f64;
+    let z: f64 = rng.sample(StandardNormal);
+    // The far tail is drawn with the platform's logarithm, whose last bit must not count.
+    match z.abs() > 3.65 {
+        true => (z * GRID).round() / GRID,
+        false => z,
+    }
 }
 
 /// How much of the cycle that began at `began` has passed, from 0 to 1.
@@ -28,7 +34,7 @@ pub(super) fn cycle_progress(progress: f64, began: f64) -> f64 {
 
 /// The size of a mutation in steps, which shrinks from 2 to ½ over a cycle.
 pub(super) fn shrinking_size(cycle_progress: f64) -> f64 {
-    2.0 * 0.25f64.powf(cycle_progress)
+    2.0 * libm::pow(0.25, cycle_progress)
 }
 
 /// A copy of `parent` in which one weight, and each other with chance `rate`, has moved by

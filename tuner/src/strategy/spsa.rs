@@ -84,7 +84,7 @@ impl Spsa {
 
     /// c over c_end.
     fn widening(&self) -> f64 {
-        self.progress.max(FIRST_PROGRESS).powf(-GAMMA)
+        libm::pow(self.progress.max(FIRST_PROGRESS), -GAMMA)
     }
 
     fn perturbed(&self, signs: &[f64], side: f64, rng: &mut Stream) -> Vec<f64> {
@@ -130,7 +130,8 @@ impl Strategy for Spsa {
             }
         }
         // a/c, with r_end·c_end taken out.
-        let gain = ((STABILITY + 1.0) / (STABILITY + self.progress)).powf(ALPHA) / self.widening();
+        let gain =
+            libm::pow((STABILITY + 1.0) / (STABILITY + self.progress), ALPHA) / self.widening();
         for (index, parameter) in self.space.iter().enumerate() {
             let r_end = parameter.r_end.unwrap_or(self.settings.r_end);
             let change = gain * r_end * self.c_end[index] * gradient[index];

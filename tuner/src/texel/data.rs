@@ -58,7 +58,7 @@ impl Part {
 pub(super) struct Data(Vec<Part>);
 
 fn logistic(x: f64) -> f64 {
-    1.0 / (1.0 + (-x).exp())
+    1.0 / (1.0 + libm::exp(-x))
 }
 
 impl Data {

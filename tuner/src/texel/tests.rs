@@ -21,7 +21,7 @@ fn samples(games: u32) -> Vec<Sample> {
         }
         Some(Sample {
             position: position.pack(),
-            white_score: 1.0 / (1.0 + 10f32.powf(-truth.evaluate(&position) as f32 / 400.0)),
+            white_score: 1.0 / (1.0 + libm::powf(10.0, -truth.evaluate(&position) as f32 / 400.0)),
             game,
         })
     };

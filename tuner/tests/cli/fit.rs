@@ -121,7 +121,7 @@ fn the_worked_antoine_fit_gives_the_boiling_point_of_water() {
         word(&workspace("configs/antoine.toml"))
     ));
     let [a, b, c] = ["A", "B", "C"].map(|name| result["params"][name].as_f64().unwrap());
-    let boiling_point = b / (a - 101.325f64.log10()) - c;
+    let boiling_point = b / (a - libm::log10(101.325)) - c;
     assert!((boiling_point - 99.974).abs() < 0.05, "{boiling_point}");
 }
 

@@ -55,7 +55,7 @@ impl Axis {
 
     /// Logarithmic where none of `values` is negative and they span several powers of ten.
     pub fn suiting(values: impl Iterator<Item = f64> + Clone) -> Self {
-        let powers = Self::spanning(values.clone().map(f64::log10));
+        let powers = Self::spanning(values.clone().map(libm::log10));
         if powers.high - powers.low < 2.0 || values.clone().any(|value| value < 0.0) {
             return Self::around(values);
         }
@@ -69,7 +69,7 @@ impl Axis {
     /// Where `value` lies, from 0 to 100.
     pub fn percent(self, value: f64) -> f64 {
         let value = if self.is_logarithmic {
-            value.log10()
+            libm::log10(value)
         } else {
             value
         };
@@ -81,7 +81,7 @@ impl Axis {
         if self.is_logarithmic {
             return least.ceil();
         }
-        let power = 10f64.powf(least.log10().floor());
+        let power = libm::pow(10.0, libm::log10(least).floor());
         let steps = [1.0, 2.0, 5.0].map(|factor| factor * power);
         steps
             .into_iter()
@@ -96,7 +96,7 @@ impl Axis {
         let ticks = ticks.filter(move |&tick| tick <= self.high + 1e-9 * step);
         ticks.map(move |tick| {
             if self.is_logarithmic {
-                10f64.powf(tick)
+                libm::pow(10.0, tick)
             } else {
                 tick
             }

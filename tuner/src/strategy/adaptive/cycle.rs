@@ -91,7 +91,7 @@ impl Cycle {
         let rate = target * count / (2.0 + target * count);
         self.success_rate += rate * (successes as f64 / count - self.success_rate);
         let damping = 1.0 + space.len() as f64 / (2.0 * count);
-        let factor = ((self.success_rate - target) / (damping * (1.0 - target))).exp();
+        let factor = libm::exp((self.success_rate - target) / (damping * (1.0 - target)));
         let is_too_wide = || {
             let mut spans = self.shape.deviations().zip(space.iter());
             spans.all(|(deviation, parameter)| deviation > parameter.range())

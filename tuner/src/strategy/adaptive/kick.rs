@@ -34,7 +34,7 @@ fn moved(parameter: &Parameter, value: f64, reach: f64, rng: &mut Stream) -> f64
     } else if choice < 0.7 && value != 0.0 {
         // A guess is as often wrong by a factor as by an amount. Too large is the worse
         // mistake, since a function is flat where it saturates, so the factor leans below 1.
-        value * (reach * (normal(rng) - 0.4)).exp()
+        value * libm::exp(reach * (normal(rng) - 0.4))
     } else {
         value + 5.0 * reach * parameter.step_at(value).max(parameter.step()) * normal(rng)
     }

@@ -42,7 +42,7 @@ impl Shape {
                 (*a, rest) = (cos * kept + sin * rest, cos * rest - sin * kept);
             }
             let kept = keep * row[index];
-            let length = kept.hypot(rest);
+            let length = libm::hypot(kept, rest);
             row[index] = length;
             rotations.push(if length > 0.0 {
                 (kept / length, rest / length)

@@ -51,12 +51,12 @@ struct Hypothesis {
 static HYPOTHESES: LazyLock<[Hypothesis; 14]> = LazyLock::new(|| {
     std::array::from_fn(|index| {
         let z = 0.75 * (index as f64 - 5.0);
-        let curvature = (SPREAD * z - 0.5 * SPREAD * SPREAD).exp();
+        let curvature = libm::exp(SPREAD * z - 0.5 * SPREAD * SPREAD);
         Hypothesis {
             curvature,
-            distance: curvature.powf(-SLACKNESS),
+            distance: libm::pow(curvature, -SLACKNESS),
             log_prior: if z > 0.0 {
-                -2.5 * (1.0 + z * z / 4.0).ln()
+                -2.5 * libm::log(1.0 + z * z / 4.0)
             } else {
                 -0.5 * z * z
             },
@@ -135,7 +135,7 @@ impl Evidence {
             .map(|fit| fit.log_weight)
             .fold(f64::MIN, f64::max);
         for fit in fits.iter().filter(|fit| fit.log_weight - top > NEGLIGIBLE) {
-            each(fit, (fit.log_weight - top).exp() * fit.doubt.sqrt());
+            each(fit, libm::exp(fit.log_weight - top) * fit.doubt.sqrt());
         }
         top
     }
@@ -143,7 +143,7 @@ impl Evidence {
     /// The logarithm of how well `prior` foresaw this evidence, up to a constant.
     pub fn log_likelihood(&self, prior: Prior) -> f64 {
         let mut total = 0.0;
-        self.weigh(prior, |_, weight| total += weight) + total.ln()
+        self.weigh(prior, |_, weight| total += weight) + libm::log(total)
     }
 
     /// The belief about a weight that stands `at` steps from the origin.

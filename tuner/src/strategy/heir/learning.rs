@@ -74,7 +74,9 @@ impl Heir {
 
     /// Whether the slopes' evidence has grown past a mark since it stood at `earlier` results.
     fn is_review_due(&self, earlier: f64) -> bool {
-        let mark = |results: f64| (results - self.cycle.adopted_at).log(REVIEW_GROWTH).floor();
+        let mark = |results: f64| {
+            (libm::log(results - self.cycle.adopted_at) / libm::log(REVIEW_GROWTH)).floor()
+        };
         mark(earlier) < mark(self.cycle.results)
     }
 

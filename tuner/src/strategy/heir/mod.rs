@@ -184,7 +184,7 @@ impl Strategy for Heir {
             let belief = &self.model.beliefs[index];
             let value = |u: f64| parameter.clamp(self.origin[index] + u * self.steps[index]);
             let deviation = belief.slope_variance.sqrt() / belief.h;
-            let margin = 1.96 * deviation.hypot(LOPSIDEDNESS * self.cycle.size);
+            let margin = 1.96 * libm::hypot(deviation, LOPSIDEDNESS * self.cycle.size);
             Insight {
                 interval: (value(belief.best() - margin), value(belief.best() + margin)),
                 worth: unit * (belief.elo_at(parent[index]) - belief.elo_at(start[index])),

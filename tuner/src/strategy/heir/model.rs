@@ -105,7 +105,7 @@ impl Model {
     /// Makes way for `new` results after `earlier` ones.
     pub fn fade(&mut self, earlier: f64, new: f64) {
         let old_share = earlier / (earlier + new);
-        let keep = old_share.powf(FADING);
+        let keep = libm::pow(old_share, FADING);
         self.evidence
             .iter_mut()
             .for_each(|evidence| evidence.fade(keep));
@@ -129,7 +129,7 @@ impl Model {
             pull += lead * surprise.elo / surprise.noise;
         }
         let change = pull / (1.0 + self.curvature_precision);
-        self.scale_curvature(change.clamp(-CURVATURE_REACH, CURVATURE_REACH).exp());
+        self.scale_curvature(libm::exp(change.clamp(-CURVATURE_REACH, CURVATURE_REACH)));
     }
 
     pub fn scale_curvature(&mut self, factor: f64) {
@@ -152,7 +152,7 @@ impl Model {
             };
         let likelihood: [f64; DOUBLINGS] = std::array::from_fn(|doublings| {
             let prior = Prior {
-                distance: least * (doublings as f64).exp2(),
+                distance: least * libm::exp2(doublings as f64),
                 ..self.prior
             };
             self.evidence
@@ -165,7 +165,7 @@ impl Model {
         let best = |among: &[f64]| among.iter().copied().fold(f64::MIN, f64::max);
         self.has_room |= best(&likelihood) - best(&likelihood[..=ILLUSORY_DOUBLINGS]) > needed;
         self.prior.distance = if self.has_room {
-            least * peak(&likelihood).exp2()
+            least * libm::exp2(peak(&likelihood))
         } else {
             least
         };

@@ -85,7 +85,7 @@ impl NoiseEstimate {
     pub fn calibrate(&mut self, twin_outcomes: &[f64]) -> bool {
         let norm = twin_outcomes
             .iter()
-            .fold(0.0, |norm: f64, outcome| norm.hypot(*outcome));
+            .fold(0.0, |norm: f64, outcome| libm::hypot(norm, *outcome));
         let unit = norm / (twin_outcomes.len() as f64).sqrt() / USUAL_NOISE;
         if unit.is_normal() {
             self.unit = unit;

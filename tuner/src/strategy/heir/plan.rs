@@ -46,7 +46,7 @@ impl Heir {
         let excess = (wanted / (SLACK * widest)).powi(2);
         self.model.scale_curvature(excess.clamp(1.0, 2.0));
 
-        let (last, change) = (self.cycle.size, RESIZING.powf(self.stride()));
+        let (last, change) = (self.cycle.size, libm::pow(RESIZING, self.stride()));
         self.cycle.size = wanted.min(widest);
         if self.cycle.results > 0.0 {
             self.cycle.size = self.cycle.size.clamp(last / change, last * change);

@@ -52,13 +52,13 @@ impl Stage {
         } else {
             (1.0 - CAUTION_RATE * self.progress).max(MOST_CAUTION)
         };
-        caution * (LAST_COST / FIRST_COST).powf(self.progress)
+        caution * libm::pow(LAST_COST / FIRST_COST, self.progress)
     }
 
     /// The Elo that mutations should cost.
     pub fn cost(&self, weights: usize) -> f64 {
-        let scale = (weights as f64 / 60.0).powf(COST_BY_WEIGHTS)
-            * (self.pairs / 10_000.0).powf(COST_BY_PAIRS);
+        let scale = libm::pow(weights as f64 / 60.0, COST_BY_WEIGHTS)
+            * libm::pow(self.pairs / 10_000.0, COST_BY_PAIRS);
         let first = (FIRST_COST * scale).min(HIGHEST_COST * (FIRST_COST / LAST_COST).sqrt());
         (first * self.boldness()).min(HIGHEST_COST) * self.spread / USUAL_NOISE
     }
@@ -74,8 +74,8 @@ impl Stage {
     /// The widest mutation of each weight, in steps.
     pub fn limits(&self, space: &Space) -> Vec<f64> {
         let share = RANGE_SHARE
-            * (space.len() as f64).powf(RANGE_BY_WEIGHTS)
-            * (self.pairs / 4000.0).powf(RANGE_BY_PAIRS)
+            * libm::pow(space.len() as f64, RANGE_BY_WEIGHTS)
+            * libm::pow(self.pairs / 4000.0, RANGE_BY_PAIRS)
             * (self.boldness() * (FIRST_COST / LAST_COST).sqrt()).sqrt();
         let limit = |parameter: &Parameter| {
             // An integer must be allowed to reach its neighbours.

@@ -11,8 +11,8 @@ fn spsa_follows_the_published_schedule() {
     };
     let mut spsa = build(Kind::Spsa, &space, &settings).unwrap();
     // Pair k = 250 of N = 1,000, with A = 100, c_end = 10 and r_end = 0.002.
-    let c = 10.0 * (1000.0f64 / 250.0).powf(0.101);
-    let a = 0.002 * 100.0 * (1100.0f64 / 350.0).powf(0.602);
+    let c = 10.0 * libm::pow(1000.0 / 250.0, 0.101);
+    let a = 0.002 * 100.0 * libm::pow(1100.0 / 350.0, 0.602);
     let generation = spsa.ask(0.25, &mut breeding(0));
     let [plus, minus] = [0, 1].map(|side| generation.candidates[side][0] - 100.0);
     assert!((plus.abs() - c).abs() < 1e-9 && (plus + minus).abs() < 1e-9);
