@@ -166,8 +166,8 @@ impl BudgetFlags {
 
 #[derive(Args)]
 pub(crate) struct LengthFlags {
-    /// Games to play, rounded up to whole pairs
-    #[arg(long, value_name = "N", conflicts_with = "sprt", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    /// Games to play, rounded up to whole pairs; with --sprt, the most
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
     games: Option<u64>,
     /// Play until a sequential test decides between two hypotheses
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
@@ -175,6 +175,12 @@ pub(crate) struct LengthFlags {
     /// The kind of Elo that --sprt is in [default: normalized]
     #[arg(long, requires = "sprt")]
     sprt_model: Option<SprtModel>,
+    /// The chance that --sprt accepts ELO1 when ELO0 is true [default: 0.05]
+    #[arg(long, value_name = "P", requires = "sprt", value_parser = error_rate)]
+    alpha: Option<f64>,
+    /// The chance that --sprt accepts ELO0 when ELO1 is true [default: 0.05]
+    #[arg(long, value_name = "P", requires = "sprt", value_parser = error_rate)]
+    beta: Option<f64>,
 }
 
 impl LengthFlags {
@@ -189,7 +195,9 @@ impl LengthFlags {
                     elo0,
                     elo1,
                     model: self.sprt_model.unwrap_or(SprtModel::Normalized),
-                    risk: Sprt::ERROR_RATE,
+                    risk: self.alpha.unwrap_or(Sprt::ERROR_RATE),
+                    miss: self.beta.unwrap_or(Sprt::ERROR_RATE),
+                    most_pairs: self.games.map(|games| games.div_ceil(2)),
                 }))
             }
             _ => Err(Error::input(format!(
@@ -197,6 +205,11 @@ impl LengthFlags {
             ))),
         }
     }
+}
+
+fn error_rate(text: &str) -> Result<f64, String> {
+    let rate = text.parse().ok().filter(|rate| (1e-9..0.5).contains(rate));
+    rate.ok_or_else(|| "write a chance above 0 and below 0.5, as in 0.05".to_owned())
 }
 
 /// Parses the value of `--option`.

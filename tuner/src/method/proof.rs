@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{Driver, Event, RunState, Work};
 use crate::error::Result;
 use crate::objective::Stage;
-use crate::stats::{Length, Tally, Verdict, normal_quantile, risk};
+use crate::stats::{Length, Sprt, Tally, Verdict, normal_quantile, risk};
 
 /// Pairs between two looks at a sequential test. It is fixed, so that the machine changes no result.
 const SPRT_ROUNDS: u64 = 32;
@@ -22,6 +22,13 @@ pub(crate) struct Proof {
     pub generation: u64,
     /// The limit of its games, where that was not the run's own.
     pub limit: Option<String>,
+}
+
+impl Proof {
+    /// The interval that had to lie above zero; none if no game was played.
+    pub fn interval(&self) -> Option<[f64; 2]> {
+        (self.tally.rounds() > 0).then(|| self.tally.interval(self.risk))
+    }
 }
 
 /// A proof outside the budget that has not ended.
@@ -78,7 +85,11 @@ impl Driver {
         let state = &mut self.state;
         let extent = match length {
             Length::Pairs(pairs) => json!(pairs),
-            Length::Sprt(test) => json!([test.elo0, test.elo1, test.model]),
+            // A cap may change on the way, since a sequential test is right wherever it stops.
+            Length::Sprt(test) if [test.risk, test.miss] == [Sprt::ERROR_RATE; 2] => {
+                json!([test.elo0, test.elo1, test.model])
+            }
+            Length::Sprt(test) => json!([test.elo0, test.elo1, test.model, test.risk, test.miss]),
         };
         let conditions = json!([extent, conditions]).to_string();
         let open = (state.open_proof.take()).filter(|open| open.conditions == conditions);
@@ -87,7 +98,7 @@ impl Driver {
         let tally = open.map(|open| open.tally).unwrap_or_default();
         state.open_proof = Some(OpenProof { conditions, tally });
         if let Length::Sprt(test) = &mut length {
-            test.risk = risk(state.attempts);
+            test.risk = test.risk.min(risk(state.attempts));
         }
         self.work = Work::Prove { length, limit };
         (length, tally)

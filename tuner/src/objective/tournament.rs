@@ -14,12 +14,16 @@ use crate::texel::Sample;
 const MOST_POSITIONS_PER_GAME: u64 = 32;
 /// Later games give fewer positions each, so that those kept come from ever more games.
 const POSITIONS_TIMES_GAMES: u64 = 1_000_000;
+/// Every checkpoint holds the keys of the proofs' openings, up to so many.
+const MOST_PROOF_OPENINGS: usize = 25_000;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TournamentState {
     pub tuning: Dealt,
     /// By the book's fingerprint, since `prove` may bring another.
     pub proofs: BTreeMap<String, Dealt>,
+    /// The keys of the first openings of the proofs, since two books can share lines.
+    pub proof_openings: Vec<u64>,
     pub games: u64,
 }
 
@@ -72,7 +76,11 @@ impl Tournament {
         let meetings = pairings.iter().zip((self.state.games..).step_by(2));
         let (extended_before, mut half_points) = (openings.extended(), Vec::new());
         self.games
-            .play(openings, meetings.map(meeting), |_, pair| {
+            .play(openings, meetings.map(meeting), |job, pair| {
+                let played = &mut self.state.proof_openings;
+                if stage == Stage::Proof && played.len() < MOST_PROOF_OPENINGS {
+                    played.push(job.opening.key());
+                }
                 self.counters.record(pair);
                 for game in &pair.0 {
                     self.faults
@@ -146,6 +154,7 @@ impl Objective for Tournament {
         };
         let of_book = state.proofs.get(&self.book).copied();
         self.tuning.restore(state.tuning)?;
+        self.proof.avoid(state.proof_openings.iter().copied());
         (self.state, self.counters) = (state, counters);
         self.proof.restore(of_book.unwrap_or_default())
     }

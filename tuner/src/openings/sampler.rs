@@ -44,6 +44,8 @@ pub(crate) struct OpeningSampler {
     dealt: Dealt,
     /// The extended openings of the present match.
     seen: HashSet<u64>,
+    /// Openings that were played from this book or another, and must not come again.
+    avoided: HashSet<u64>,
 }
 
 /// A fixed scrambling of a position's key (the finalizer of SplitMix64).
@@ -63,6 +65,7 @@ impl OpeningSampler {
             order: Vec::new(),
             dealt: Dealt::default(),
             seen: HashSet::new(),
+            avoided: HashSet::new(),
         };
         let salt: u64 = stream(seed, Purpose::OpeningOrder, split as u64, 0).random();
         let key = |index: &u32| sampler.book.positions[*index as usize].key();
@@ -86,6 +89,20 @@ impl OpeningSampler {
     }
 
     pub fn deal(&mut self) -> Result<Position> {
+        loop {
+            let position = self.next_opening()?;
+            if !self.avoided.contains(&position.key()) {
+                return Ok(position);
+            }
+        }
+    }
+
+    /// Passes over the openings with these keys from now on.
+    pub fn avoid(&mut self, keys: impl IntoIterator<Item = u64>) {
+        self.avoided.extend(keys);
+    }
+
+    fn next_opening(&mut self) -> Result<Position> {
         let number = self.dealt.count;
         self.dealt.count += 1;
         if let Some(&index) = self.order.get(number as usize) {
@@ -150,13 +167,25 @@ impl OpeningSampler {
     pub fn restore(&mut self, saved: Dealt) -> Result<()> {
         self.dealt.count = saved.since;
         self.begin_match();
-        (saved.since..saved.count).try_for_each(|_| self.deal().map(drop))
+        (saved.since..saved.count).try_for_each(|_| self.next_opening().map(drop))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn avoided_openings_are_passed_over_and_the_rest_keep_their_order() {
+        let (book, _) = Book::load(None).unwrap();
+        let sampler = || OpeningSampler::new(Arc::clone(&book), 1, OpeningSplit::Proof);
+        let (usual, mut wary) = (keys(&mut sampler(), 6), sampler());
+        wary.avoid([usual[0], usual[3]]);
+        assert_eq!(keys(&mut wary, 3), [usual[1], usual[2], usual[4]]);
+        let mut resumed = sampler();
+        resumed.restore(wary.dealt()).unwrap();
+        assert_eq!(keys(&mut resumed, 1), [usual[5]]);
+    }
 
     fn keys(sampler: &mut OpeningSampler, count: usize) -> Vec<u64> {
         (0..count).map(|_| sampler.deal().unwrap().key()).collect()

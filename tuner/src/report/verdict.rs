@@ -3,8 +3,7 @@
 use super::Report;
 use super::words::{self, Vocabulary};
 use crate::method::Proof;
-use crate::stats::Verdict;
-use crate::stats::{Estimate, normal_quantile};
+use crate::stats::{Estimate, Verdict};
 
 /// What a run has come to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -135,14 +134,8 @@ impl Report {
 
     /// Why a proof failed although its interval lies above zero.
     fn why_not_enough(&self, proof: &Proof) -> String {
-        if proof.tally.significance() > normal_quantile(1.0 - proof.risk) {
+        if proof.interval().is_some_and(|[low, _]| low > 0.0) {
             return "It lies above zero, but the sequential test found less than the gain that it was asked for.".to_owned();
-        }
-        if self.state().attempts <= 1 {
-            return format!(
-                "It lies above zero, but too narrowly for so few {}.",
-                self.vocabulary.unit
-            );
         }
         format!(
             "It lies above zero, but all proofs of a run share one error budget, so that trying often cannot buy a verdict: this one needed a {}% interval above zero.",

@@ -9,7 +9,7 @@ mod verdict;
 
 use std::f64::consts::{LN_10, SQRT_2};
 
-use statrs::distribution::{ContinuousCDF, Normal};
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 pub(crate) use pentanomial::{Estimate, Pentanomial};
 pub(crate) use sprt::{Sprt, SprtModel};
@@ -38,4 +38,9 @@ pub(crate) fn normal_cdf(z: f64) -> f64 {
 /// The value that a standard normal variable is below with chance `p`.
 pub(crate) fn normal_quantile(p: f64) -> f64 {
     Normal::standard().inverse_cdf(p)
+}
+
+/// The same for Student's t with `freedom` degrees of freedom, which must be above zero.
+pub(crate) fn student_quantile(p: f64, freedom: f64) -> f64 {
+    StudentsT::new(0.0, 1.0, freedom).map_or(f64::NAN, |student| student.inverse_cdf(p))
 }

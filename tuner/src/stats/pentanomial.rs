@@ -49,9 +49,7 @@ impl Pentanomial {
 
     /// The Elo difference. Always finite.
     pub fn elo(&self) -> Estimate {
-        // No match can tell a clean sweep from one that drops a quarter of a point.
-        let edge = 0.125 / self.sample_size();
-        let elo = |score: f64| elo_from_score(score.clamp(edge, 1.0 - edge));
+        let (edge, elo) = (self.edge(), |score| self.elo_at(score));
         let (mean, margin) = (self.mean(), self.margin());
         let value = elo(mean);
         let (below, above) = (value - elo(mean - margin), elo(mean + margin) - value);
@@ -65,16 +63,34 @@ impl Pentanomial {
         Estimate { value, error }
     }
 
+    /// The Elo that a mean pair score stands for in a match of this length.
+    pub(super) fn elo_at(&self, score: f64) -> f64 {
+        elo_from_score(score.clamp(self.edge(), 1.0 - self.edge()))
+    }
+
+    /// No match can tell a clean sweep from one that drops a quarter of a point.
+    fn edge(&self) -> f64 {
+        0.125 / self.sample_size()
+    }
+
     /// The lead in units of the games' own noise, which compares across books and limits.
     pub fn normalized_elo(&self) -> Estimate {
         let error = Z_95 / self.sample_size().sqrt() * NORMALIZED_ELO_PER_DEVIATION;
-        let value = (self.mean() - 0.5) / self.margin() * error;
+        let value = self.standard_score() / Z_95 * error;
         Estimate { value, error }
     }
 
     /// The likelihood of superiority, from 0 to 1.
     pub fn los(&self) -> f64 {
-        normal_cdf((self.mean() - 0.5) / self.margin() * Z_95)
+        normal_cdf(self.standard_score())
+    }
+
+    /// The lead in standard errors. Pairs that all ended alike get the variance of the nearest
+    /// result that has any, so that a sweep is no less convincing than one with a slip.
+    fn standard_score(&self) -> f64 {
+        let pairs = self.sample_size();
+        let least = (pairs - 1.0).max(1.0) / (4.0 * pairs).powi(2);
+        (self.mean() - 0.5) * (pairs / self.variance().max(least)).sqrt()
     }
 
     /// Half the width of the 95% interval of the mean. Never zero.
@@ -84,8 +100,14 @@ impl Pentanomial {
             Z_95 * (variance / self.sample_size()).sqrt()
         } else {
             // Pairs that all ended alike are no certainty: by the rule of three, a share of
-            // up to 3/n may end otherwise.
-            3.0 / self.sample_size() * mean.max(1.0 - mean)
+            // up to 3/n may end otherwise. But equals would seldom keep such a lead for so long.
+            let by_three = 3.0 / self.sample_size() * mean.max(1.0 - mean);
+            let of_equals = Z_95 * (mean - 0.5).abs() / self.sample_size().sqrt();
+            if of_equals > 0.0 {
+                by_three.min(of_equals)
+            } else {
+                by_three
+            }
         }
     }
 

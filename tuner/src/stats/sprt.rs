@@ -30,10 +30,14 @@ pub(crate) struct Sprt {
     pub model: SprtModel,
     /// The chance of accepting H1 when H0 is true.
     pub risk: f64,
+    /// The chance of accepting H0 when H1 is true.
+    pub miss: f64,
+    /// The test ends undecided after so many pairs.
+    pub most_pairs: Option<u64>,
 }
 
 impl Sprt {
-    /// The chance of accepting H0 when H1 is true, and the usual `risk`.
+    /// The usual `risk` and `miss`.
     pub const ERROR_RATE: f64 = 0.05;
 
     /// The log-likelihood ratio of H1 to H0. Never NaN.
@@ -50,11 +54,8 @@ impl Sprt {
 
     /// The ratios at which H0 and H1 are accepted.
     pub fn bounds(&self) -> (f64, f64) {
-        let miss = Self::ERROR_RATE;
-        (
-            libm::log(miss / (1.0 - self.risk)),
-            libm::log((1.0 - miss) / self.risk),
-        )
+        let lower = libm::log(self.miss / (1.0 - self.risk));
+        (lower, libm::log((1.0 - self.miss) / self.risk))
     }
 
     /// `Some(true)` once H1 is accepted, `Some(false)` once H0 is.

@@ -1,9 +1,11 @@
 //! The results of a duel so far.
 
-use super::{Estimate, Pentanomial, normal_quantile};
+use super::{Estimate, Pentanomial, normal_quantile, risk, student_quantile};
 
 /// With fewer rounds than this, a run of luck can leave almost no variance to be seen.
 const FEW_ROUNDS: u64 = 30;
+/// A variance of less than this part of the squared mean is left by rounding alone.
+const ROUNDING: f64 = 1e-14;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Tally {
@@ -63,30 +65,60 @@ impl Tally {
         }
     }
 
-    /// The first side's lead, with its 95% interval.
+    /// The first side's lead, with half its 95% interval. It exceeds that half exactly when
+    /// [`interval`](Self::interval) lies above zero at a first proof's risk.
     pub fn lead(&self) -> Estimate {
-        let (mean, variance) = self.moments();
+        let [low, high] = self.interval(risk(1));
+        let (value, usual) = match self {
+            _ if self.rounds() == 0 => return Estimate::default(),
+            Self::Pairs(pairs) => (pairs.elo().value, pairs.elo().error),
+            Self::Differences(_) => (self.moments().0, (high - low) / 2.0),
+        };
+        // The field's usual error is the mean of two unequal sides, and trusts a few pairs too much.
+        let agrees = (value > usual) == (low > 0.0);
+        let error = if agrees { usual } else { value - low };
+        Estimate { value, error }
+    }
+
+    /// The leads that the true one is below, and above, with chance `risk` each.
+    pub fn interval(&self, risk: f64) -> [f64; 2] {
+        let ((mean, variance), rounds) = (self.moments(), self.rounds().max(1) as f64);
         match self {
-            _ if self.rounds() == 0 => Estimate::default(),
-            Self::Pairs(pairs) => pairs.elo(),
-            Self::Differences(all) => Estimate {
-                value: mean,
-                error: normal_quantile(0.975) * (variance / all.count as f64).sqrt(),
-            },
+            Self::Pairs(pairs) => {
+                let margin = match self.spread() {
+                    // By the rule of three, when every pair was a tie.
+                    0.0 => -libm::log(2.0 * risk) / rounds / 2.0,
+                    spread => normal_quantile(1.0 - risk) * (spread / rounds).sqrt(),
+                };
+                [-margin, margin].map(|side| pairs.elo_at(0.5 + mean + side))
+            }
+            Self::Differences(_) => {
+                // Rounds that all ended alike may have done so by luck.
+                let is_steady = variance <= ROUNDING * mean * mean;
+                let (variance, freedom) = (
+                    if is_steady { mean * mean } else { variance },
+                    (rounds - 1.0).max(1.0),
+                );
+                let margin = student_quantile(1.0 - risk, freedom) * (variance / freedom).sqrt();
+                [mean - margin, mean + margin]
+            }
         }
     }
 
     /// The lead in standard errors.
     pub fn significance(&self) -> f64 {
-        let (mean, mut variance) = self.moments();
-        if self.rounds() < FEW_ROUNDS || variance == 0.0 {
-            // The spread about a tie, which is what equals would have.
-            variance += mean * mean;
+        match self.spread() {
+            0.0 => 0.0,
+            spread => self.moments().0 * (self.rounds() as f64 / spread).sqrt(),
         }
-        if variance > 0.0 {
-            mean * (self.rounds() as f64 / variance).sqrt()
-        } else {
-            0.0
+    }
+
+    /// The variance of a round; where too little of it was seen, that which equals would have.
+    fn spread(&self) -> f64 {
+        let (mean, variance) = self.moments();
+        match self.rounds() < FEW_ROUNDS || variance == 0.0 {
+            true => variance + mean * mean,
+            false => variance,
         }
     }
 }

@@ -16,6 +16,8 @@ fn sprt(model: SprtModel, elo0: f64, elo1: f64) -> Sprt {
         elo1,
         model,
         risk: Sprt::ERROR_RATE,
+        miss: Sprt::ERROR_RATE,
+        most_pairs: None,
     }
 }
 
@@ -72,6 +74,61 @@ fn a_short_sweep_proves_nothing_and_a_long_one_does() {
 }
 
 #[test]
+fn a_sweep_is_at_least_as_convincing_as_one_with_a_slip() {
+    for pairs in 2..60 {
+        let sweep = Pentanomial([0, 0, 0, 0, pairs]);
+        for slip in [[0, 0, 0, 1, pairs - 1], [0, 0, 1, 0, pairs - 1]].map(Pentanomial) {
+            assert!(sweep.los() >= slip.los() && sweep.elo().value > slip.elo().value);
+            assert!(sweep.normalized_elo().value > slip.normalized_elo().value);
+        }
+        assert_near(
+            Pentanomial([pairs, 0, 0, 0, 0]).los(),
+            1.0 - sweep.los(),
+            1e-9,
+        );
+    }
+    let ten_to_none = Pentanomial([0, 0, 0, 0, 5]).elo();
+    assert!(ten_to_none.value > ten_to_none.error);
+}
+
+fn differences(leads: &[f64]) -> Tally {
+    Tally::Differences(Differences {
+        count: leads.len() as u64,
+        sum: leads.iter().sum(),
+        squares: leads.iter().map(|lead| lead * lead).sum(),
+    })
+}
+
+// The quantiles are those of the printed table of Student's t.
+#[test]
+fn a_few_measurements_get_the_interval_of_students_t() {
+    assert_near(differences(&[1.0, 3.0]).lead().error, 12.706, 0.001);
+    let five = differences(&[1.0, 2.0, 3.0, 4.0, 5.0]);
+    assert_near(five.lead().error, 2.776 * 0.5_f64.sqrt(), 0.001);
+    assert_near(five.interval(0.005)[0], 3.0 - 4.604 * 0.5_f64.sqrt(), 0.001);
+    assert_near(student_quantile(0.975, 1e6), 1.960, 0.001);
+}
+
+#[test]
+fn a_steady_lead_is_proven_only_when_luck_cannot_explain_it() {
+    let lower_end = |rounds| differences(&vec![0.7; rounds]).interval(0.025)[0];
+    assert!(lower_end(1) < 0.0 && lower_end(5) < 0.0 && lower_end(8) > 0.0);
+}
+
+#[test]
+fn error_rates_set_the_bounds_of_a_test_and_a_cap_ends_it() {
+    let mut test = sprt(SprtModel::Normalized, 0.0, 5.0);
+    (test.miss, test.most_pairs) = (0.1, Some(30));
+    assert_near(test.bounds().0, -2.25, 0.005);
+    assert_near(test.bounds().1, 2.89, 0.005);
+    let next = |counts| Length::Sprt(test).next_part(&Tally::Pairs(Pentanomial(counts)), 16);
+    assert_eq!(
+        [next([2, 5, 6, 5, 2]), next([3, 7, 10, 7, 3])],
+        [Some(10), None]
+    );
+}
+
+#[test]
 fn a_lopsided_test_ends() {
     for model in [SprtModel::Normalized, SprtModel::Logistic] {
         let test = sprt(model, 0.0, 5.0);
@@ -86,6 +143,19 @@ fn a_lopsided_test_ends() {
 
 proptest! {
     #![proptest_config(seeded(256))]
+
+    #[test]
+    fn a_verdict_agrees_with_the_interval_beside_it(
+        counts in prop::array::uniform5(prop_oneof![Just(0u64), 0..6u64, 0..60u64]),
+        leads in prop::collection::vec(prop_oneof![Just(7.0), -2.0..9.0], 0..12),
+    ) {
+        for tally in [Tally::Pairs(Pentanomial(counts)), differences(&leads)] {
+            let (verdict, lead) = (Verdict::of(&tally, Length::Pairs(0), risk(1)), tally.lead());
+            prop_assert_eq!(verdict, Verdict::from(lead.value > lead.error));
+            let [low, high] = tally.interval(risk(1));
+            prop_assert!(low <= lead.value && lead.value <= high);
+        }
+    }
 
     #[test]
     fn every_figure_is_finite(

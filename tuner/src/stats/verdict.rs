@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Sprt, Tally, normal_quantile};
+use super::{Sprt, Tally};
 
 /// The first proof passes when its 95% interval lies above zero.
 const FIRST_RISK: f64 = 0.025;
@@ -23,11 +23,18 @@ pub(crate) enum Length {
 impl Length {
     /// The rounds to play next, `most` at most; none once the match is over.
     pub fn next_part(self, tally: &Tally, most: u64) -> Option<u64> {
+        let left = self
+            .most_pairs()
+            .unwrap_or(u64::MAX)
+            .saturating_sub(tally.rounds());
+        (left > 0 && self.decision(tally).is_none()).then(|| most.min(left))
+    }
+
+    /// None for a sequential test that plays for as long as it takes.
+    pub fn most_pairs(self) -> Option<u64> {
         match self {
-            Self::Pairs(pairs) => {
-                (tally.rounds() < pairs).then(|| most.min(pairs - tally.rounds()))
-            }
-            Self::Sprt(_) => self.decision(tally).is_none().then_some(most),
+            Self::Pairs(pairs) => Some(pairs),
+            Self::Sprt(test) => test.most_pairs,
         }
     }
 
@@ -50,13 +57,11 @@ pub(crate) enum Verdict {
 impl Verdict {
     /// The verdict of a finished proof that may be wrong with chance `risk`.
     pub fn of(tally: &Tally, length: Length, risk: f64) -> Self {
-        let shows_gain = tally.significance() > normal_quantile(1.0 - risk);
+        let shows_gain = tally.interval(risk)[0] > 0.0;
         Self::from(match length {
             Length::Pairs(_) => shows_gain,
-            // Passing a test against a loss shows no gain by itself.
-            Length::Sprt(test) => {
-                length.decision(tally) == Some(true) && (test.elo0 >= 0.0 || shows_gain)
-            }
+            // Passing a test, which may have been one against a loss, shows no gain by itself.
+            Length::Sprt(_) => shows_gain && length.decision(tally) == Some(true),
         })
     }
 }

@@ -11,7 +11,7 @@ use super::CANDIDATE_FILE;
 use crate::arena::WorkerRate;
 use crate::config::weights::BEST_FILE;
 use crate::formats::cells::json_number;
-use crate::method::Snapshot;
+use crate::method::{Proof, Snapshot};
 use crate::plan::{Plan, Task};
 use crate::stats::Verdict;
 
@@ -25,6 +25,9 @@ pub(crate) struct Summary {
     verdict: Option<Verdict>,
     elo: Option<f64>,
     elo_error: Option<f64>,
+    /// The interval that the verdict used, which is wider than 95% after the first proof.
+    elo_low: Option<f64>,
+    elo_high: Option<f64>,
     proof_games: Option<u64>,
     weights: String,
     candidate: String,
@@ -46,6 +49,9 @@ struct Findings {
     /// The proof's estimate of the gain, with half its 95% interval.
     gain: Option<f64>,
     gain_error: Option<f64>,
+    /// The interval that the verdict used.
+    gain_low: Option<f64>,
+    gain_high: Option<f64>,
     #[serde(flatten)]
     fit: Option<FitFindings>,
 }
@@ -77,6 +83,8 @@ impl Summary {
             verdict: state.verdict(plan),
             elo: proof.map(|proof| proof.tally.lead().value),
             elo_error: proof.map(|proof| proof.tally.lead().error),
+            elo_low: proof.and_then(Proof::interval).map(|ends| ends[0]),
+            elo_high: proof.and_then(Proof::interval).map(|ends| ends[1]),
             proof_games: proof.map(|proof| 2 * proof.tally.rounds()),
             weights: file(BEST_FILE),
             candidate: file(CANDIDATE_FILE),
@@ -96,6 +104,7 @@ impl Findings {
         }: &Snapshot,
     ) -> Self {
         let lead = state.current_proof().map(|proof| proof.tally.lead());
+        let interval = state.current_proof().and_then(Proof::interval);
         let values = plan.weights(&state.best).into_iter();
         Self {
             evaluations: state.spent.count,
@@ -106,6 +115,8 @@ impl Findings {
                 .collect(),
             gain: lead.map(|lead| lead.value),
             gain_error: lead.map(|lead| lead.error),
+            gain_low: interval.map(|ends| ends[0]),
+            gain_high: interval.map(|ends| ends[1]),
             fit: counters.fit.as_ref().map(|fit| FitFindings {
                 rss: fit.rss,
                 r_squared: fit.r_squared,

@@ -115,7 +115,11 @@ stored!(#[serde(untagged)] enum ObjectiveState for objective::ObjectiveState {
     Tournament(state: TournamentState), Measured(state: MeasuredState),
 });
 stored!(struct TournamentState for objective::TournamentState {
-    tuning: Dealt, proofs: BTreeMap<String, Dealt>, games: u64,
+    tuning: Dealt,
+    proofs: BTreeMap<String, Dealt>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    proof_openings: Vec<u64>,
+    games: u64,
 });
 stored!(struct Dealt for openings::Dealt { since: u64, count: u64, });
 stored!(struct MeasuredState for objective::MeasuredState {
