@@ -9,6 +9,7 @@ use crate::arena::Meter;
 use crate::error::Result;
 use crate::method::Entry;
 use crate::report::page;
+use crate::report::words::Vocabulary;
 use crate::run::{MatchResult, Observer, Resources, Run, RunView, Standalone};
 use crate::store::shell_word;
 
@@ -25,11 +26,14 @@ pub(super) fn run_with_progress(mut run: Run, resources: &Resources, json: bool)
     };
     observer.saved(&folder);
     let outcome = run.work(&mut observer);
+    let saved = Vocabulary::of(&run.plan.task).count(run.view().state.spent.count);
     drop((observer, run));
     let mut command = format!("highlander resume {}", shell_word(&folder));
     command.extend(resources.threads.map(|count| format!(" --threads {count}")));
     command.extend((resources.cluster.iter()).map(|(server, _)| format!(" --server {server}")));
-    let hint = format!("the run is saved; go on with: {command}");
+    let hint = format!(
+        "the run is saved after {saved}, and any later ones will be done again; go on with: {command}"
+    );
     leave(&folder, outcome.map_err(|error| error.hint(hint)), json)
 }
 

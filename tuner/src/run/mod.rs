@@ -209,6 +209,7 @@ impl Run {
         if outcome.is_err() && driver.uses_budget() {
             whole.state.add_time(0, since_whole.seconds());
         }
+        driver.state.clone_from(&whole.state);
         writer.save(plan, whole, driver.positions())?;
         code.check().and(outcome)
     }
