@@ -2,15 +2,27 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
 
 static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
-/// Makes Ctrl-C, SIGTERM and SIGHUP a request to stop.
+/// A terminal that closes, or `timeout`, sends two signals at once, and means one.
+const SAME_REQUEST: Duration = Duration::from_secs(2);
+const STATUS_INTERRUPTED: i32 = 130;
+
+/// Makes Ctrl-C, SIGTERM and SIGHUP a request to stop. A later one ends the process at once, since
+/// a read from a pipe or a lost network drive never comes to look at the request.
 pub(crate) fn listen() -> Result<()> {
-    ctrlc::set_handler(|| REQUESTED.store(true, Ordering::Relaxed))
-        .map_err(|cause| Error::failure(format!("cannot listen for Ctrl-C: {cause}")))
+    let mut first = None;
+    ctrlc::set_handler(move || {
+        REQUESTED.store(true, Ordering::Relaxed);
+        if first.get_or_insert_with(Instant::now).elapsed() > SAME_REQUEST {
+            std::process::exit(STATUS_INTERRUPTED);
+        }
+    })
+    .map_err(|cause| Error::failure(format!("cannot listen for Ctrl-C: {cause}")))
 }
 
 pub(crate) fn is_requested() -> bool {

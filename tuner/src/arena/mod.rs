@@ -30,7 +30,7 @@ use runner::PairRunner;
 #[cfg(not(feature = "cluster"))]
 pub(crate) use server::not_built_in;
 pub(crate) use server::{Server, WorkerLog};
-pub(crate) use threads::{Threads, thread_pool};
+pub(crate) use threads::{Threads, make_room_for, thread_pool};
 
 /// A label is a whole number of these, so that it is stored and sent exactly.
 pub(crate) const LABEL_STEPS: f32 = 240.0;

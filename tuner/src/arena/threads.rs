@@ -6,7 +6,7 @@ use rayon::ThreadPool;
 
 use super::{Arena, Engine, PairJob, PairResult, PairRunner};
 use crate::error::{Error, Result};
-use crate::process::lock;
+use crate::process::{lock, make_room};
 
 const MOST_THREADS: usize = 4096;
 
@@ -26,6 +26,15 @@ pub(crate) fn thread_pool(threads: Option<usize>) -> Result<Arc<ThreadPool>> {
         .build();
     pool.map(Arc::new)
         .map_err(|cause| Error::failure(format!("cannot start {threads} threads: {cause}")))
+}
+
+/// Makes sure that the system lets `threads` have two processes each, if any of `engines` needs them.
+pub(crate) fn make_room_for(engines: &[Engine], threads: usize) -> Result<()> {
+    let is_external = |engine: &Engine| matches!(engine, Engine::Uci(_));
+    match engines.iter().any(is_external) {
+        true => make_room(threads, 2),
+        false => Ok(()),
+    }
 }
 
 pub(crate) struct Threads {

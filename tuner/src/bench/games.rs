@@ -7,10 +7,10 @@ use std::time::Instant;
 use serde::Serialize;
 
 use crate::config::{Config, EngineConfig, Play};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::Limit;
 use crate::plan;
-use crate::process::{CommandLine, platform};
+use crate::process::{CommandLine, Scratch, platform};
 use crate::run::{Resources, Run};
 
 #[derive(clap::Args)]
@@ -60,8 +60,7 @@ pub(crate) fn run(args: Args, resources: &Resources) -> Result<Speed> {
         ..Config::default()
     })?;
     let limit = plan.config().play.rules()?.limit;
-    let folder =
-        tempfile::tempdir().map_err(|cause| Error::writing(&std::env::temp_dir(), cause))?;
+    let folder = Scratch::folder()?;
     let mut run = Run::create(plan, String::new(), Some(folder.path()), resources, &mut ())?;
 
     // The engine's bench runs before and after, in case the machine's speed drifts.

@@ -14,7 +14,7 @@ use crate::config::{Config, Play, Seed};
 use crate::error::{Error, Result};
 use crate::openings::Book;
 use crate::plan::{self, SEARCH_GROUP, players};
-use crate::process::platform;
+use crate::process::{Scratch, platform};
 use crate::run::{MatchResult, Resources, Run, Standalone};
 use crate::stats::{Length, Pentanomial};
 use crate::store::{CANDIDATE_FILE, write_atomically};
@@ -173,8 +173,7 @@ impl<'a> ResultCache<'a> {
     /// Writes the run's champion to `weights`, and returns the seconds that it took.
     fn tune(&self, config: Config, weights: &Path) -> Result<f64> {
         let (plan, _) = plan::resolve(config)?;
-        let folder =
-            tempfile::tempdir().map_err(|cause| Error::writing(&std::env::temp_dir(), cause))?;
+        let folder = Scratch::folder()?;
         let resources = Resources {
             threads: self.args.threads,
             ..Resources::default()

@@ -24,7 +24,7 @@ pub(super) fn worker_log() -> WorkerLog {
 
 impl ResourceFlags {
     pub fn resources(&self) -> Resources {
-        let has_server = self.server.url.is_some();
+        let has_server = !self.server.url.is_empty();
         Resources {
             threads: self.threads,
             cluster: has_server.then(|| (self.server.clone(), worker_log())),

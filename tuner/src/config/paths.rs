@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Config, weights};
 use crate::error::Result;
-use crate::process::CommandLine;
+use crate::process::{self, CommandLine, words};
 
 impl Config {
     /// Reads a config, and makes its paths work from any folder.
@@ -58,36 +58,31 @@ impl Config {
 
     /// Takes note that the run's folder was `then` and is `now`. A path that is gone is replaced
     /// by the one that lies the same way from the run, if that exists. Gives a warning for each.
-    pub fn follow_move(&mut self, then: &Path, now: &Path) -> Vec<String> {
+    pub fn follow_move(&mut self, then: &str, now: &Path) -> Vec<String> {
         let mut warnings = Vec::new();
-        let mut follow = |path: &Path| -> Option<PathBuf> {
-            let roots = then.ancestors().zip(now.ancestors());
-            roots
-                .filter(|_| path.is_absolute() && !path.exists())
-                .filter_map(|(old, new)| Some(new.join(path.strip_prefix(old).ok()?)))
-                .find(|moved| moved.exists())
-                .inspect(|moved| {
-                    let (path, moved) = (path.display(), moved.display());
-                    warnings.push(format!(
-                        "{path} is gone; taking it to have moved with the run, to {moved}"
-                    ));
-                })
+        let mut follow = |path: &str| -> Option<PathBuf> {
+            process::follow_move(path, then, now).inspect(|moved| {
+                let moved = moved.display();
+                warnings.push(format!(
+                    "{path} is gone; taking it to have moved with the run, to {moved}"
+                ));
+            })
         };
         for path in self.outside_paths() {
-            if let Some(moved) = follow(path) {
+            if let Some(moved) = follow(&path.to_string_lossy()) {
                 *path = moved;
             }
         }
         for (_, text) in self.commands() {
-            let mut words = shlex::split(text).unwrap_or_default();
-            for word in &mut words {
-                if let Some(moved) = follow(Path::new(word)) {
+            let Some(mut command) = words::split(text) else {
+                continue;
+            };
+            for word in &mut command {
+                if let Some(moved) = follow(word) {
                     *word = moved.to_string_lossy().into_owned();
                 }
             }
-            if let Ok(joined) = shlex::try_join(words.iter().map(String::as_str)) {
-                *text = joined;
-            }
+            *text = words::join(&command);
         }
         warnings
     }

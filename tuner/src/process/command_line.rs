@@ -6,6 +6,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::platform::{FINDS_PROGRAMS_HERE, PROGRAM_ENDINGS, THROUGH_A_SHELL};
+use super::words;
 use crate::error::{Error, Result};
 
 const SCRIPT_EXTENSIONS: &str = "awk bat dll exe jar jl js lua m mjs php pl ps1 py r rb sh ts";
@@ -23,21 +25,13 @@ impl CommandLine {
     /// and made to work from any folder.
     pub fn parse(text: &str, base: &Path) -> Result<Self> {
         // A path with spaces or backslashes needs no quotes when it is the whole command.
-        if base.join(text).is_file() {
-            return Ok(Self {
-                program: text.to_owned(),
-                arguments: Vec::new(),
-                folder: None,
-            }
-            .anchored(base));
+        let is_one_path = program_at(&base.join(text)).is_some();
+        let mut words = if is_one_path {
+            vec![text.to_owned()]
+        } else {
+            split(text)?
         }
-        let mut words = shlex::split(text)
-            .ok_or_else(|| {
-                Error::input(format!(
-                    "the command `{text}` has a quote that is never closed"
-                ))
-            })?
-            .into_iter();
+        .into_iter();
         let program = words
             .next()
             .ok_or_else(|| Error::input("the command is empty"))?;
@@ -62,7 +56,9 @@ impl CommandLine {
             let path = std::path::absolute(base.join(word)).ok()?;
             Some(path.to_str()?.to_owned())
         };
-        if self.is_path() {
+        if self.is_path()
+            || (FINDS_PROGRAMS_HERE && program_at(&base.join(&self.program)).is_some())
+        {
             self.program = absolute(&self.program).unwrap_or(self.program);
         }
         for argument in &mut self.arguments {
@@ -81,7 +77,11 @@ impl CommandLine {
 
     /// The command, with each argument passed through `fill`.
     pub fn command(&self, fill: impl Fn(&str) -> String) -> Command {
-        let mut command = Command::new(&self.program);
+        // The standard library tries no ending but `.exe`.
+        let file = (!PROGRAM_ENDINGS.is_empty())
+            .then(|| self.program_file())
+            .flatten();
+        let mut command = Command::new(file.unwrap_or_else(|| self.program.clone().into()));
         command.args(self.arguments.iter().map(|argument| fill(argument)));
         if let Some(folder) = &self.folder {
             command.current_dir(folder);
@@ -100,6 +100,7 @@ impl CommandLine {
                     self.program
                 ))
             }
+            NotFound if is_for_a_shell(&self.program) => without_shell(message),
             NotFound => {
                 Error::input(message).hint("give the program's path, or put it on the PATH")
             }
@@ -119,11 +120,11 @@ impl CommandLine {
     /// The program's file, if that can be found.
     pub fn program_file(&self) -> Option<PathBuf> {
         if self.is_path() {
-            return Some(self.program.clone().into());
+            let path = PathBuf::from(&self.program);
+            return program_at(&path).or(Some(path));
         }
         std::env::split_paths(&std::env::var_os("PATH")?)
-            .map(|folder| folder.join(&self.program))
-            .find(|path| path.is_file())
+            .find_map(|folder| program_at(&folder.join(&self.program)))
     }
 
     /// The first argument after any flags, if it is a file that the program may be interpreting.
@@ -132,6 +133,46 @@ impl CommandLine {
         Some(PathBuf::from(first))
             .filter(|path| path.is_file() && (!self.is_path() || is_script(path)))
     }
+}
+
+fn split(text: &str) -> Result<Vec<String>> {
+    let words = words::split(text).ok_or_else(|| {
+        Error::input(format!(
+            "the command `{text}` has a quote that is never closed"
+        ))
+    })?;
+    match words::shell_syntax(text) {
+        Some(word) => Err(
+            without_shell(format!("the command `{text}` has `{word}` in it"))
+                .hint("to pass it to the program as it is, put it in quotes"),
+        ),
+        None => Ok(words),
+    }
+}
+
+/// Whether a command's first word sets a variable, or is otherwise a shell's business.
+fn is_for_a_shell(word: &str) -> bool {
+    word.contains(['=', '~']) || ["cd", "exec", "export", "source", "time"].contains(&word)
+}
+
+fn without_shell(message: String) -> Error {
+    Error::input(message).hint(format!(
+        "no shell runs the command; for one, write it as {THROUGH_A_SHELL}, or put it in a script"
+    ))
+}
+
+/// The file that `path` starts: on Windows, `mine` is `mine.exe`.
+pub(super) fn program_at(path: &Path) -> Option<PathBuf> {
+    let with = |ending: &&str| {
+        let mut name = path.as_os_str().to_owned();
+        name.push(ending);
+        PathBuf::from(name)
+    };
+    PROGRAM_ENDINGS
+        .iter()
+        .chain(&[""])
+        .map(with)
+        .find(|file| file.is_file())
 }
 
 fn is_script(path: &Path) -> bool {
@@ -148,10 +189,8 @@ fn is_script(path: &Path) -> bool {
 
 impl fmt::Display for CommandLine {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let words = std::iter::once(&self.program).chain(&self.arguments);
-        let quoted: Vec<_> = words
-            .map(|word| shlex::try_quote(word).unwrap_or(word.into()))
-            .collect();
-        out.write_str(&quoted.join(" "))
+        out.write_str(&words::join(
+            std::iter::once(&self.program).chain(&self.arguments),
+        ))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::{Observer, pgn};
-use crate::arena::{Entrant, GameFile, Keep, Match, Meter, Threads, thread_pool};
+use crate::arena::{Entrant, GameFile, Keep, Match, Meter, Threads, make_room_for, thread_pool};
 use crate::config::flags::{LengthFlags, name_and_value};
 use crate::config::{DEFAULT_SEED, Play, Span};
 use crate::error::{Error, Result};
@@ -189,7 +189,8 @@ impl Standalone {
     ) -> Result<()> {
         let pool = thread_pool(self.threads)?;
         let mut batch = FIRST_PAIRS_PER_THREAD * pool.current_num_threads() as u64;
-        let engines = self.sides.map(|side| side.engine).into();
+        let engines: Vec<_> = self.sides.map(|side| side.engine).into();
+        make_room_for(&engines, pool.current_num_threads())?;
         let mut games = Match::new(Box::new(Threads::new(engines, pool)), self.rules, meter);
         let mut openings = OpeningSampler::new(self.book, self.seed, OpeningSplit::All);
         let entrants = [0, 1].map(|engine| Entrant {

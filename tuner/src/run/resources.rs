@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Observer;
 use super::inputs::Code;
 use crate::arena::{
-    Arena, Engine, KeptPairs, Match, Meter, Server, Threads, WorkerLog, thread_pool,
+    Arena, Engine, KeptPairs, Match, Meter, Server, Threads, WorkerLog, make_room_for, thread_pool,
 };
 use crate::error::{Error, Result};
 use crate::game::Limit;
@@ -14,6 +14,7 @@ use crate::method::{Driver, Fitter, Positions};
 use crate::objective::{Function, Goal, Measured, Program, Residuals, Tournament};
 use crate::openings::Book;
 use crate::plan::{BlackBox, Exact, Games, Plan, Task};
+use crate::process::make_room;
 use crate::store::Fingerprints;
 use crate::strategy;
 use crate::streams::{Purpose, stream};
@@ -89,6 +90,9 @@ impl Resources {
     fn measure(&self, plan: &Plan, function: Arc<dyn Function>, minimize: bool) -> Result<Driver> {
         let noisy = !plan.task.is_exact();
         let pool = thread_pool(self.threads.or(plan.config().threads))?;
+        if plan.config().command.is_some() {
+            make_room(pool.current_num_threads(), 1)?;
+        }
         // No generation is larger than the first. One more evaluation may follow a run of failures.
         let mut rng = stream(plan.seed(), Purpose::Breeding, 0, 0);
         let cost = plan.strategy()?.ask(0.0, &mut rng).candidates.len() as u64 + 1;
@@ -115,6 +119,7 @@ impl Resources {
         let (rules, start) = (games.rules, plan.space.start());
         engine.check_variant(&start, &book)?;
         let threads = usize::from(plays_too) * pool.current_num_threads();
+        make_room_for(std::slice::from_ref(&engine), threads)?;
         let mut arena = match &self.cluster {
             None => Box::new(Threads::new(vec![engine], pool)),
             Some(cluster) => coordinate(cluster, engine, &start, rules.limit, threads)?,

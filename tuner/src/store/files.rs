@@ -5,7 +5,7 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::process::platform::sync_folder;
+use crate::process::disk;
 
 /// Writes beside `path`, syncs and renames, so that a reader finds the old file or the new.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -27,9 +27,10 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
             file.set_permissions(old.permissions()).ok();
         }
         file.write_all(bytes)?;
-        file.sync_all()?;
-        fs::rename(&temporary, &target)?;
-        sync_folder(folder)
+        disk::sync(&file)?;
+        drop(file);
+        disk::rename(&temporary, &target)?;
+        disk::sync_folder(folder)
     };
     write().map_err(|cause| {
         fs::remove_file(&temporary).ok();
@@ -40,15 +41,11 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
 /// Cuts the file to `length`, dropping what a crash left after it, then appends and syncs.
 pub(super) fn append_at(path: &Path, length: u64, bytes: &[u8]) -> Result<()> {
     let append = || -> io::Result<()> {
-        let mut file = File::options()
-            .create(true)
-            .truncate(false)
-            .write(true)
-            .open(path)?;
+        let mut file = disk::open_or_create(path)?;
         file.set_len(length)?;
         file.seek(SeekFrom::Start(length))?;
         file.write_all(bytes)?;
-        file.sync_data()
+        disk::sync(&file)
     };
     append().map_err(|cause| Error::writing(path, cause))
 }

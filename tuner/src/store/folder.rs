@@ -9,6 +9,7 @@ use super::contents::{FAULT_LOG, LOCK_FILE};
 use super::files::{entries, name};
 use super::{checkpoint, write_atomically};
 use crate::error::{Error, Result};
+use crate::process::{disk, platform};
 
 /// Faults go on being counted when the log has grown this large, but not written down.
 const FAULT_LOG_BYTES: u64 = 20 << 20;
@@ -65,22 +66,20 @@ impl Folder {
 
     fn lock(path: &Path) -> Result<Self> {
         let lock_path = path.join(LOCK_FILE);
-        let file = File::options()
-            .create(true)
-            .append(true)
-            .open(&lock_path)
-            .map_err(|cause| Error::writing(&lock_path, cause))?;
+        let file =
+            disk::open_or_create(&lock_path).map_err(|cause| Error::writing(&lock_path, cause))?;
         // `status` holds the lock for an instant, to see whether the run is going.
         for _ in 0..20 {
             match file.try_lock() {
-                Ok(()) => {
-                    let (path, _lock) = (path.to_owned(), file);
-                    return Ok(Self { path, _lock });
-                }
                 Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(25)),
-                Err(TryLockError::Error(cause)) => {
+                Err(TryLockError::Error(cause)) if !platform::is_unsupported(&cause) => {
                     let lock = lock_path.display();
                     return Err(Error::failure(format!("cannot lock {lock}: {cause}")));
+                }
+                // A share without locks is better used than refused.
+                Ok(()) | Err(TryLockError::Error(_)) => {
+                    let (path, _lock) = (path.to_owned(), file);
+                    return Ok(Self { path, _lock });
                 }
             }
         }
@@ -109,7 +108,8 @@ impl Folder {
     pub fn log_faults(&self, generation: u64, faults: &[String]) -> Result<()> {
         let path = self.fault_log();
         let append = |fault: &String| {
-            let mut file = File::options().create(true).append(true).open(&path)?;
+            let mut file =
+                disk::patiently(|| File::options().create(true).append(true).open(&path))?;
             if file.metadata()?.len() >= FAULT_LOG_BYTES {
                 return Ok(());
             }
@@ -158,6 +158,5 @@ pub(super) fn is_locked(path: &Path) -> bool {
 
 /// A path as it would be typed in a command.
 pub(crate) fn shell_word(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    shlex::try_quote(&text).map_or_else(|_| text.to_string(), Into::into)
+    platform::typed(&path.to_string_lossy()).into_owned()
 }

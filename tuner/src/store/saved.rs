@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::method::{Entry, Proof, RunState};
 use crate::objective::Counters;
 use crate::plan::Plan;
+use crate::process::disk;
 use crate::stats::Verdict;
 use crate::strategy::Strategy;
 
@@ -83,10 +84,8 @@ impl SavedRun {
     /// The run in `path` at `checkpoint`, which came from `file`.
     pub(super) fn of(path: &Path, file: &Path, checkpoint: Checkpoint) -> Result<Self> {
         let mut config = Config::parse(file, checkpoint.config.clone())?;
-        let warnings = match (&checkpoint.home, path.canonicalize()) {
-            (Some(then), Ok(now)) if Path::new(then) != now => {
-                config.follow_move(Path::new(then), &now)
-            }
+        let warnings = match (&checkpoint.home, disk::real_path(path)) {
+            (Some(then), Ok(now)) if Path::new(then) != now => config.follow_move(then, &now),
             _ => Vec::new(),
         };
         let (plan, state) = (Plan::new(config)?, &checkpoint.snapshot.state);

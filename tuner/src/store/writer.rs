@@ -13,6 +13,7 @@ use crate::config::weights::BEST_FILE;
 use crate::error::Result;
 use crate::method::{Entry, Positions, Snapshot};
 use crate::plan::Plan;
+use crate::process::disk;
 
 const CONFIG_HEADER: &str = "# Every setting of this run. `highlander tune` repeats it from this file; `resume` does not read it.\n";
 
@@ -85,7 +86,7 @@ impl RunWriter {
         }
         // Only a run with files that could be moved with it needs to know where it was.
         let has_files = !plan.task.is_embedded() || plan.config().play.book.is_some();
-        let home = path.canonicalize().ok().filter(|_| has_files);
+        let home = disk::real_path(path).ok().filter(|_| has_files);
         let checkpoint = Checkpoint {
             config: plan.config().to_toml()?,
             start_name: self.start_name.clone(),

@@ -293,6 +293,70 @@ fn tls_works_with_the_servers_authority_and_not_without() {
 
 #[test]
 #[ignore = "needs nats-server"]
+fn what_a_server_refuses_ends_the_run_with_the_cause() {
+    let deny = |subject: &str| {
+        let user = format!(
+            "{{ user: u, password: p, permissions: {{ publish: {{ deny: '{subject}' }} }} }}"
+        );
+        format!("jetstream {{}}\nauthorization {{ users: [{user}] }}\nno_auth_user: u")
+    };
+    for (settings, flags, words) in [
+        (
+            "jetstream {}\nmax_payload: 2000".to_owned(),
+            "",
+            ["engine takes", "max_payload is 2000"],
+        ),
+        (
+            "jetstream {}\nmax_payload: 2000".to_owned(),
+            "--engine MOCK --pgn games.pgn",
+            ["a result takes", "max_payload is 2000"],
+        ),
+        (
+            "jetstream { max_mem: 100 }".to_owned(),
+            "",
+            ["refuses the run's jobs", "resources"],
+        ),
+        (
+            deny("highlander.offers"),
+            "",
+            ["refuses", "Permissions Violation"],
+        ),
+    ] {
+        let desk = Desk::new();
+        desk.write("server.conf", settings);
+        let nats = Nats::start(&desk, "-1", "-c server.conf");
+        let flags = flags.replace("MOCK", &format!("\"{}\" --depth 1", mock("")));
+        let config = if flags.is_empty() { "run.toml" } else { "" };
+        let ran = nats.tune(&format!("{config} --threads 1 {flags}")).finish();
+        assert_ne!(ran.status, Some(0));
+        assert_has(&ran.err, &words);
+    }
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_run_moves_to_the_next_server_when_one_dies() {
+    let desks = [(); 2].map(|()| Desk::new());
+    let [first, second] = desks.each_ref().map(|desk| Nats::start(desk, "-1", "-js"));
+    let (desk, list) = (
+        &desks[0],
+        format!("{},127.0.0.1:{}", first.flag(), second.port),
+    );
+    let _worker = desk.spawn(&format!(
+        "worker --threads 1 {} {}",
+        first.flag(),
+        second.flag()
+    ));
+    let running = desk.spawn(&format!("tune run.toml --threads 0 --out remote {list}"));
+    desk.wait_for_generation("remote", 1);
+    drop(first);
+    assert_has(&succeeds(running), &["is back"]);
+    desk.ok("tune run.toml --out local");
+    assert_eq!(desk.weights("local"), desk.weights("remote"));
+}
+
+#[test]
+#[ignore = "needs nats-server"]
 fn a_missing_server_jetstream_or_worker_is_named() {
     let desk = Desk::new();
     let nats = Nats::start(&desk, "-1", "");

@@ -157,7 +157,8 @@ pub fn workspace(name: &str) -> PathBuf {
 
 /// A path as one argument.
 pub fn word(path: &Path) -> String {
-    shlex::try_quote(path.to_str().unwrap())
+    // A backslash would need quotes within quotes, and Windows takes slashes too.
+    shlex::try_quote(&path.to_str().unwrap().replace('\\', "/"))
         .unwrap()
         .into_owned()
 }

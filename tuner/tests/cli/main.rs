@@ -15,6 +15,8 @@ mod faults;
 mod fit;
 mod fixtures;
 mod imports;
+#[cfg(unix)]
+mod leftovers;
 mod outputs;
 mod overnight;
 mod play;
@@ -25,3 +27,5 @@ mod report;
 mod suite;
 mod texel;
 mod tune;
+#[cfg(target_os = "linux")]
+mod wine;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
 
-use super::wire::{News, Report};
+use super::wire::{News, Report, printable};
 use crate::arena::{PairResult, WorkerRate};
 
 /// A job that has taken this many times the usual time is offered to another worker too.
@@ -37,6 +37,8 @@ pub(super) struct BatchState {
     members: BTreeMap<u64, Member>,
     recent_times: VecDeque<Duration>,
     pub last_report: Option<Instant>,
+    /// Why a worker could not send a result, which no other could send either.
+    pub unsendable: Option<String>,
 }
 
 impl BatchState {
@@ -91,6 +93,7 @@ impl BatchState {
                     (member.pairs, member.last_result) = (member.pairs + 1, now)
                 });
             }
+            News::Unsendable { reason } => self.unsendable = Some(printable(&reason, 1000)),
             News::Played { .. } | News::Left { .. } => return None,
         }
         self.last_report = Some(now);
@@ -230,14 +233,6 @@ impl BatchState {
         rates.sort_by(|a, b| a.name.cmp(&b.name));
         rates
     }
-}
-
-/// Text from the network, made fit for a terminal.
-fn printable(text: &str, most_chars: usize) -> String {
-    text.chars()
-        .map(|c| if c.is_control() { ' ' } else { c })
-        .take(most_chars)
-        .collect()
 }
 
 #[cfg(test)]

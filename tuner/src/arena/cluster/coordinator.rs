@@ -68,18 +68,20 @@ impl Coordinator {
     ) -> Result<Self> {
         let link = Link::connect(server, &log)?;
         let requirements = Requirements::new(&engine, start, !limit.is_deterministic())?;
+        let requirements = wire::encode(&requirements);
+        link.check_size("the description of the run's engine", &requirements)?;
         let (run, shared) = (RunId(wire::unique()), Arc::<Shared>::default());
         let listening = link.wait(listen(
             &link,
             run,
-            wire::encode(&requirements),
+            requirements,
             Arc::clone(&shared),
             Arc::clone(&log),
         ));
         listening
             .and_then(Result::ok)
             .ok_or_else(|| Error::failure(format!("cannot subscribe at {server}")))?;
-        let queue = Queue::create(Arc::clone(&link), run)?;
+        let queue = Queue::create(Arc::clone(&link), run, server.addresses().len())?;
         queue.sweep();
 
         let crew = Crew::start(link, "coordinator".to_owned(), threads, Arc::clone(&log))?;
@@ -206,6 +208,7 @@ impl Arena for Coordinator {
         loop {
             stop::check()?;
             self.crew.check()?;
+            self.crew.link().complaints.check()?;
             self.queue.post(
                 to_post
                     .drain(..)
@@ -215,6 +218,9 @@ impl Arena for Coordinator {
                 .completed
                 .wait_timeout_while(lock(&shared.batch), TICK, |batch| !batch.is_complete());
             let mut batch = waited.unwrap_or_else(PoisonError::into_inner).0;
+            if let Some(reason) = batch.unsendable.take() {
+                return Err(Error::input(reason));
+            }
             let (done, is_complete) = (batch.done(), batch.is_complete());
             let quiet = batch
                 .last_report

@@ -1,12 +1,12 @@
 //! A connection to the server, with the runtime that keeps it alive.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use async_nats::{Client, ConnectErrorKind, ConnectOptions, Event, jetstream};
+use async_nats::{Client, ConnectErrorKind, ConnectOptions, jetstream};
 use tokio::runtime::Runtime;
 
+use super::complaints::Complaints;
 use crate::arena::{Server, WorkerLog};
 use crate::error::{Error, Result};
 use crate::formats::text;
@@ -17,6 +17,7 @@ pub(super) const PATIENCE: Duration = Duration::from_secs(5);
 pub(super) struct Link {
     pub client: Client,
     pub jetstream: jetstream::Context,
+    pub complaints: Arc<Complaints>,
     pub runtime: Runtime,
 }
 
@@ -27,21 +28,19 @@ impl Link {
             .enable_all()
             .build()
             .map_err(Error::failure)?;
-        let (log, address, is_lost) = (Arc::clone(log), server.to_string(), AtomicBool::new(false));
+        let complaints = Arc::new(Complaints::new(server, log));
+        let listener = Arc::clone(&complaints);
         let options = options(server)?.event_callback(move |event| {
-            match event {
-                Event::Disconnected if !is_lost.swap(true, Ordering::Relaxed) => {
-                    log(&format!("lost the server at {address}; waiting for it"))
-                }
-                Event::Connected if is_lost.swap(false, Ordering::Relaxed) => {
-                    log(&format!("the server at {address} is back"))
-                }
-                _ => {}
-            }
+            listener.hear(event);
             std::future::ready(())
         });
+        let addresses: Vec<_> = server
+            .addresses()
+            .into_iter()
+            .map(|(address, _)| address)
+            .collect();
         let connect = async {
-            let client = options.connect(server.to_string()).await?;
+            let client = options.connect(addresses).await?;
             Ok((jetstream::new(client.clone()), client))
         };
         let (jetstream, client) = runtime
@@ -50,8 +49,21 @@ impl Link {
         Ok(Arc::new(Self {
             client,
             jetstream,
+            complaints,
             runtime,
         }))
+    }
+
+    /// Refuses a message that the server would not pass on. `what` names it, as in "a job".
+    pub fn check_size(&self, what: &str, message: &[u8]) -> Result<()> {
+        let (bytes, most) = (message.len(), self.client.max_payload());
+        if bytes <= most {
+            return Ok(());
+        }
+        Err(Error::input(format!(
+            "{what} takes {bytes} bytes, and the server's max_payload is {most}"
+        ))
+        .hint("raise max_payload in the server's configuration"))
     }
 
     /// Waits for `work`, but not for ever: a server that restarts forgets what it was asked.
@@ -67,16 +79,24 @@ fn options(server: &Server) -> Result<ConnectOptions> {
         .connection_timeout(PATIENCE)
         .request_timeout(Some(PATIENCE))
         .ping_interval(2 * PATIENCE)
-        .ignore_discovered_servers();
+        // Servers that are no cluster serve only if everyone chooses the same.
+        .retain_servers_order();
     let from_file = server.token_file.as_deref().map(text::read).transpose()?;
     let token = from_file
         .or_else(|| std::env::var(TOKEN_VARIABLE).ok())
         .filter(|token| !token.trim().is_empty());
+    let mut secrets = server
+        .addresses()
+        .into_iter()
+        .filter_map(|(_, secret)| secret);
+    let secret = secrets.next();
+    if secrets.any(|other| Some(other) != secret) {
+        return Err(Error::input(format!(
+            "the servers {server} must share one token or password"
+        )));
+    }
     options = match (
-        server
-            .split_url()
-            .1
-            .map(|secret| secret.split_once(':').ok_or(secret)),
+        secret.map(|secret| secret.split_once(':').ok_or(secret)),
         token,
     ) {
         (Some(Ok((user, password))), _) => {

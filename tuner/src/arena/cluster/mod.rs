@@ -3,15 +3,17 @@
 
 mod audit;
 mod batch_state;
+mod complaints;
 mod coordinator;
 mod link;
 mod queue;
 mod requirements;
+mod serve;
 mod simulated;
 mod wire;
 mod worker;
 
 pub(crate) use coordinator::Coordinator;
 pub(crate) use requirements::Equipment;
+pub(crate) use serve::serve;
 pub(crate) use simulated::Crowd;
-pub(crate) use worker::serve;

@@ -4,9 +4,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_nats::jetstream::consumer::{PullConsumer, pull};
+use async_nats::jetstream::context::{PublishError, PublishErrorKind};
 use async_nats::jetstream::stream::{self, RetentionPolicy, StorageType};
 use async_nats::{RequestErrorKind, jetstream};
 use futures_util::StreamExt;
+use futures_util::future::join_all;
 
 use super::link::Link;
 use super::wire::{self, CONSUMER, Job, RunId, SILENCE, STREAM_PREFIX};
@@ -14,6 +16,12 @@ use crate::error::{Error, Result};
 
 /// What a killed coordinator left in its queue is dropped after this long.
 const JOB_LIFE: Duration = Duration::from_secs(24 * 3600);
+/// Jobs that are posted before their receipts are awaited.
+const POSTED_AT_ONCE: usize = 128;
+/// A full server takes jobs again as the queue drains. One that refuses this often never will.
+const MOST_REFUSALS: u32 = 3;
+/// Copies of a queue in a cluster of that many servers, so that it outlives any one of them.
+const REPLICAS: usize = 3;
 
 /// It lives in the server's memory, since the coordinator can always fill it again, and is
 /// deleted when dropped.
@@ -21,12 +29,27 @@ pub(super) struct Queue {
     link: Arc<Link>,
     run: RunId,
     stream: stream::Stream,
+    replicas: usize,
+    /// Posts in a row of which the server refused every job.
+    refusals: u32,
 }
 
 impl Queue {
-    pub fn create(link: Arc<Link>, run: RunId) -> Result<Self> {
-        let cause = match link.wait(open(&link.jetstream, run)) {
-            Some(Ok(stream)) => return Ok(Self { link, run, stream }),
+    pub fn create(link: Arc<Link>, run: RunId, servers: usize) -> Result<Self> {
+        let is_cluster = servers >= REPLICAS && link.client.server_info().cluster.is_some();
+        let replicas = if is_cluster { REPLICAS } else { 1 };
+        let opened = link.wait(open(&link.jetstream, run, replicas));
+        link.complaints.check()?;
+        let cause = match opened {
+            Some(Ok(stream)) => {
+                return Ok(Self {
+                    link,
+                    run,
+                    stream,
+                    replicas,
+                    refusals: 0,
+                });
+            }
             Some(Err(cause)) => cause.to_string(),
             None => "no answer".to_owned(),
         };
@@ -66,25 +89,50 @@ impl Queue {
         });
     }
 
-    /// Posts jobs. No receipt is awaited: one that is lost is found missing, and posted again.
-    pub fn post(&self, jobs: impl Iterator<Item = Job>) -> Result<()> {
-        let most_bytes = self.link.client.server_info().max_payload;
-        for job in jobs {
-            let bytes = wire::encode(&job);
-            if most_bytes > 0 && bytes.len() > most_bytes {
-                return Err(Error::input(format!(
-                    "a job takes {} bytes, and the server's max_payload is {most_bytes}",
-                    bytes.len()
-                )));
-            }
-            if self
-                .link
-                .wait(self.link.client.publish(self.run.jobs(), bytes.into()))
-                .is_none()
-            {
+    /// Posts jobs, and awaits their receipts. One without is found missing later, and posted again.
+    pub fn post(&mut self, jobs: impl Iterator<Item = Job>) -> Result<()> {
+        let messages: Vec<_> = jobs.map(|job| wire::encode(&job)).collect();
+        for message in &messages {
+            self.link.check_size("a job", message)?;
+        }
+        for chunk in messages.chunks(POSTED_AT_ONCE) {
+            let posting = join_all(chunk.iter().map(|message| self.post_one(message)));
+            let Some(receipts) = self.link.wait(posting) else {
+                self.link
+                    .complaints
+                    .remark("it gave no receipt for some jobs; they will be posted again");
                 break;
+            };
+            if receipts.iter().any(Result::is_ok) {
+                self.refusals = 0;
+            }
+            if let Some(cause) = receipts.into_iter().find_map(Result::err) {
+                return self.note_failure(&cause);
             }
         }
+        Ok(())
+    }
+
+    async fn post_one(&self, message: &[u8]) -> Result<(), PublishError> {
+        let receipt = self
+            .link
+            .jetstream
+            .publish(self.run.jobs(), message.to_vec().into());
+        receipt.await?.await.map(drop)
+    }
+
+    fn note_failure(&mut self, cause: &PublishError) -> Result<()> {
+        // The other kinds come of a server that is away, or has just come back without the queue.
+        self.refusals += u32::from(cause.kind() == PublishErrorKind::Other);
+        if self.refusals >= MOST_REFUSALS {
+            return Err(
+                Error::failure(format!("the server refuses the run's jobs: {cause}"))
+                    .hint("is JetStream's max_mem large enough?"),
+            );
+        }
+        self.link.complaints.remark(&format!(
+            "it did not take a job, which will be posted again: {cause}"
+        ));
         Ok(())
     }
 
@@ -96,10 +144,21 @@ impl Queue {
         }
         match self.link.wait(self.stream.consumer_info(CONSUMER)) {
             Some(Ok(info)) => info.num_pending > 0,
-            Some(Err(_)) => !matches!(
-                self.link.wait(open(&self.link.jetstream, self.run)),
-                Some(Ok(_))
-            ),
+            Some(Err(_)) => {
+                match self
+                    .link
+                    .wait(open(&self.link.jetstream, self.run, self.replicas))
+                {
+                    Some(Ok(_)) => false,
+                    Some(Err(cause)) => {
+                        self.link
+                            .complaints
+                            .remark(&format!("it cannot make the run's queue again: {cause}"));
+                        true
+                    }
+                    None => true,
+                }
+            }
             None => true,
         }
     }
@@ -122,6 +181,7 @@ impl Drop for Queue {
 async fn open(
     jetstream: &jetstream::Context,
     run: RunId,
+    replicas: usize,
 ) -> Result<stream::Stream, async_nats::Error> {
     let stream = jetstream
         .get_or_create_stream(stream::Config {
@@ -130,6 +190,7 @@ async fn open(
             retention: RetentionPolicy::WorkQueue,
             storage: StorageType::Memory,
             max_age: JOB_LIFE,
+            num_replicas: replicas,
             ..Default::default()
         })
         .await?;

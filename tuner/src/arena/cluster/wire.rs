@@ -11,6 +11,7 @@ use crate::game::Rules;
 
 /// Raised whenever a message, or the way that a pair is played, changes.
 pub(super) const PROTOCOL: u32 = 2;
+pub(super) const SUBJECT_PREFIX: &str = "highlander.";
 /// Each run announces itself here.
 pub(super) const OFFERS: &str = "highlander.offers";
 pub(super) const OFFER_INTERVAL: Duration = Duration::from_millis(250);
@@ -29,17 +30,17 @@ impl RunId {
     }
 
     pub fn jobs(self) -> String {
-        format!("highlander.{}.jobs", self.0)
+        format!("{SUBJECT_PREFIX}{}.jobs", self.0)
     }
 
     /// Where [`Report`]s go.
     pub fn reports(self) -> String {
-        format!("highlander.{}.reports", self.0)
+        format!("{SUBJECT_PREFIX}{}.reports", self.0)
     }
 
     /// Any request here is answered with the run's requirements.
     pub fn requirements(self) -> String {
-        format!("highlander.{}.terms", self.0)
+        format!("{SUBJECT_PREFIX}{}.terms", self.0)
     }
 }
 
@@ -107,6 +108,7 @@ pub(super) enum News {
     Left { reason: String },
     Started { job: u64 },
     Played { job: u64, result: Box<PairResult> },
+    Unsendable { reason: String },
 }
 
 /// The answer to [`News::Played`].
@@ -122,4 +124,12 @@ pub(super) fn encode(message: &impl Serialize) -> Vec<u8> {
 
 pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     serde_json::from_slice(bytes).ok()
+}
+
+/// Text from the network, made fit for a terminal.
+pub(super) fn printable(text: &str, most_chars: usize) -> String {
+    text.chars()
+        .map(|c| if c.is_control() { ' ' } else { c })
+        .take(most_chars)
+        .collect()
 }

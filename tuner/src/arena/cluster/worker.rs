@@ -1,6 +1,5 @@
 //! A worker: threads that each take one job at a time from the runs that they have joined.
 
-use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -10,24 +9,19 @@ use async_nats::jetstream::{AckKind, Message};
 use futures_util::StreamExt;
 
 use super::link::Link;
-use super::requirements::{Engagement, Equipment, Requirements};
-use super::wire::{
-    self, CONSUMER, Job, News, OFFERS, Offer, PROTOCOL, Receipt, Report, RunId, SILENCE,
-};
-use crate::arena::{PairJob, PairResult, PairRunner, Server, WorkerLog};
+use super::requirements::Engagement;
+use super::wire::{self, CONSUMER, Job, News, Receipt, Report, RunId, SILENCE};
+use crate::arena::{PairJob, PairResult, PairRunner, WorkerLog};
 use crate::error::{Error, Result};
-use crate::game::Limit;
 use crate::process::lock;
 use crate::stop;
 
 /// How long a thread waits at one queue: briefly if there are others to look at.
 const WAIT_ALONE: Duration = Duration::from_secs(1);
 const WAIT_IN_TURN: Duration = Duration::from_millis(20);
-const REST: Duration = Duration::from_millis(50);
+pub(super) const REST: Duration = Duration::from_millis(50);
 /// A queue that gave no job is passed over for this long, so that it does not slow the other runs.
 const PASS_OVER: Duration = Duration::from_millis(500);
-/// A run that has not been offered for this long is over.
-const GONE: Duration = Duration::from_secs(10);
 
 /// Plays one pair.
 pub(super) type Play = Box<dyn Fn(PairJob) -> Result<PairResult> + Send + Sync>;
@@ -35,9 +29,9 @@ pub(super) type Play = Box<dyn Fn(PairJob) -> Result<PairResult> + Send + Sync>;
 pub(super) fn playing(engagement: Engagement, threads: usize) -> Play {
     let runner = PairRunner::new(vec![engagement.engine], threads);
     Box::new(move |mut job| {
-        let scaled = |limit: Limit| limit.scaled(engagement.clock_scale);
-        job.rules.limit = scaled(job.rules.limit);
-        job.rules.second_limit = job.rules.second_limit.map(scaled);
+        let (rules, scale) = (&mut job.rules, engagement.clock_scale);
+        rules.limit = rules.limit.scaled(scale);
+        rules.second_limit = rules.second_limit.map(|limit| limit.scaled(scale));
         runner.play_one(&job)
     })
 }
@@ -106,6 +100,18 @@ impl Crew {
             consumer: Mutex::new(None),
             found_empty: Mutex::new(None),
         }));
+    }
+
+    pub fn link(&self) -> &Link {
+        &self.0.link
+    }
+
+    pub fn tell(&self, run: RunId, news: News) {
+        self.0.tell(run, news);
+    }
+
+    pub fn leave(&self, run: RunId) {
+        self.0.leave(run);
     }
 
     /// Fails with the reason for which the crew last had to leave a run.
@@ -221,21 +227,26 @@ impl Shared {
         });
         let played = (joined.play)(job);
         keep_alive.abort();
-        match played {
-            Ok(result) => self.deliver(
-                run,
-                self.report(News::Played {
-                    job: id,
-                    result: Box::new(result),
-                }),
-                message,
-            ),
+        let report = played.map(|result| {
+            self.report(News::Played {
+                job: id,
+                result: Box::new(result),
+            })
+        });
+        let size = report
+            .as_ref()
+            .map_or(Ok(()), |report| self.link.check_size("a result", report));
+        match size.clone().and(report) {
+            Ok(report) => self.deliver(run, report, message),
             Err(error) => {
                 self.leave(run);
+                let reason = error.to_string();
                 self.tell(
                     run,
-                    News::Left {
-                        reason: error.to_string(),
+                    if size.is_ok() {
+                        News::Left { reason }
+                    } else {
+                        News::Unsendable { reason }
                     },
                 );
                 self.link.wait(message.ack_with(AckKind::Nak(None)));
@@ -259,103 +270,4 @@ impl Shared {
             }
         });
     }
-
-    fn engage(&self, offer: &Offer, equipment: &Equipment) -> Option<Result<Engagement>> {
-        if offer.protocol != PROTOCOL {
-            return Some(Err(Error::input(format!(
-                "the run speaks protocol {}, and the worker {PROTOCOL}; use one version of highlander",
-                offer.protocol
-            ))));
-        }
-        let answer = self
-            .link
-            .wait(
-                self.link
-                    .client
-                    .request(offer.run.requirements(), "".into()),
-            )?
-            .ok()?;
-        let requirements = wire::decode::<Requirements>(&answer.payload)
-            .ok_or_else(|| Error::input("the run's requirements are unreadable"));
-        Some(requirements.and_then(|requirements| requirements.engage(equipment)))
-    }
-}
-
-/// Plays for every run on `server` that `equipment` suits, until a signal asks to stop.
-pub(crate) fn serve(
-    server: &Server,
-    name: String,
-    threads: usize,
-    equipment: &Equipment,
-    log: &WorkerLog,
-) -> Result<()> {
-    let link = Link::connect(server, log)?;
-    let subscribed = link
-        .wait(link.client.subscribe(OFFERS))
-        .and_then(Result::ok);
-    let offers =
-        subscribed.ok_or_else(|| Error::failure(format!("cannot subscribe at {server}")))?;
-    // A subscription can only be dropped inside its runtime.
-    let _inside = link.runtime.enter();
-    let mut offers = offers;
-    let crew = Crew::start(Arc::clone(&link), name.clone(), threads, Arc::clone(log))?;
-    log(&format!(
-        "{name} waits for runs at {server}, with {threads} threads"
-    ));
-    let mut last_offered: HashMap<RunId, Instant> = HashMap::new();
-    while !stop::is_requested() {
-        for (run, _) in last_offered.extract_if(|_, last| last.elapsed() > GONE) {
-            crew.0.leave(run);
-        }
-        let Ok(message) = link
-            .runtime
-            .block_on(tokio::time::timeout(2 * REST, offers.next()))
-        else {
-            continue;
-        };
-        let message = message.ok_or_else(|| {
-            Error::failure(format!(
-                "the server at {server} closed the connection for good"
-            ))
-        })?;
-        if let Err(error) = crew.check() {
-            log(&format!("left a run: {error}"));
-        }
-        let Some(offer) = wire::decode::<Offer>(&message.payload) else {
-            continue;
-        };
-        let run = offer.run;
-        if last_offered.insert(run, Instant::now()).is_some() {
-            continue;
-        }
-        match crew.0.engage(&offer, equipment) {
-            Some(Ok(engagement)) => {
-                let clock = if engagement.clock_scale == 1.0 {
-                    String::new()
-                } else {
-                    format!(", with clocks × {:.2}", engagement.clock_scale)
-                };
-                log(&format!("joined run {}{clock}", run.0));
-                crew.0.tell(run, News::Joined);
-                crew.join(run, engagement.weights, playing(engagement, threads));
-            }
-            Some(Err(error)) => {
-                log(&format!("turned away from run {}: {error}", run.0));
-                crew.0.tell(
-                    run,
-                    News::Left {
-                        reason: error.to_string(),
-                    },
-                );
-            }
-            None => drop(last_offered.remove(&run)),
-        }
-        // No offers were read meanwhile, which does not mean that none came.
-        last_offered
-            .values_mut()
-            .for_each(|last| *last = Instant::now());
-    }
-    // Gives the threads a moment to hand back their jobs.
-    std::thread::sleep(4 * REST);
-    Ok(())
 }

@@ -4,15 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use tempfile::TempPath;
-
 use super::options::set_option;
 use super::protocol::SearchInfo;
 use super::transcript::{KEPT_LINES, Transcript};
 use super::{CHESS960, Declaration, Greeting, PATH_PLACEHOLDER, UciEngine};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::{FaultKind, Trouble};
-use crate::process::{Child, LINE_BYTES, Silence};
+use crate::process::{Child, LINE_BYTES, Scratch, Silence};
 
 /// How long an engine has to save its files after `quit`.
 const QUIT_PATIENCE: Duration = Duration::from_secs(2);
@@ -30,7 +28,7 @@ pub(super) struct Session {
     pub greeting: Greeting,
     pub transcript: Transcript,
     /// Removed when the process, which is dropped first, has gone.
-    weight_file: Option<TempPath>,
+    weight_file: Option<Scratch>,
 }
 
 impl Session {
@@ -224,28 +222,17 @@ fn is_true(value: Option<&str>) -> bool {
     value.is_some_and(|value| value.eq_ignore_ascii_case("true"))
 }
 
-fn with_path(text: &str, file: Option<&TempPath>) -> String {
+fn with_path(text: &str, file: Option<&Scratch>) -> String {
     file.map_or_else(
         || text.to_owned(),
-        |path| text.replace(PATH_PLACEHOLDER, &path.to_string_lossy()),
+        |file| text.replace(PATH_PLACEHOLDER, &file.path().to_string_lossy()),
     )
 }
 
-fn write_weight_file(engine: &UciEngine, values: &[f64]) -> Result<Option<TempPath>> {
+fn write_weight_file(engine: &UciEngine, values: &[f64]) -> Result<Option<Scratch>> {
     let Some((template, extension)) = &engine.file else {
         return Ok(None);
     };
     let text = template.fill(&engine.weights(values))?;
-    let write = || -> std::io::Result<TempPath> {
-        let path = tempfile::Builder::new()
-            .prefix("highlander-")
-            .suffix(extension)
-            .tempfile()?
-            .into_temp_path();
-        std::fs::write(&path, text)?;
-        Ok(path)
-    };
-    write()
-        .map(Some)
-        .map_err(|cause| Error::writing(&std::env::temp_dir(), cause))
+    Scratch::file(extension, &text).map(Some)
 }
