@@ -9,7 +9,7 @@ use super::output;
 use crate::error::Result;
 use crate::formats::cells::significant;
 use crate::report::progress::{self, BudgetUse};
-use crate::report::{Report, Status, page, words};
+use crate::report::{Report, Status, page};
 use crate::store::SavedRun;
 
 const CHANGES_SHOWN: usize = 6;
@@ -74,9 +74,9 @@ fn changes(report: &Report, width: usize) -> Vec<String> {
         .map(|change| {
             [
                 printable(&change.parameter.name),
-                words::number(change.parameter.start),
-                words::number(change.result),
-                words::with_sign(change.difference()),
+                printable(&change.value_text(change.parameter.start)),
+                printable(&change.value_text(change.result)),
+                change.difference_text(),
             ]
         })
         .collect();
@@ -105,7 +105,8 @@ fn values(saved: &SavedRun) -> Vec<String> {
         let error = error
             .map(|error| format!(" ± {}", significant(error, 3)))
             .unwrap_or_default();
-        lines.push(format!("{name:width$} = {}{error}", significant(value, 9)));
+        let value = saved.plan.space[index].text_or(value, |value| significant(value, 9));
+        lines.push(format!("{name:width$} = {}{error}", printable(&value)));
     }
     if let Some(fit) = fit {
         let r_squared = fit

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::flags::ResourceFlags;
 use super::tune;
 use crate::config::flags::{BudgetFlags, name_and_value};
-use crate::config::{Config, FitConfig, Number, Seed, weights};
+use crate::config::{Config, FitConfig, Number, OptionValue, Seed, weights};
 use crate::error::{Error, Result};
 
 /// Fit a formula to a table of measurements, by least squares
@@ -64,7 +64,7 @@ pub(super) fn run(args: Args, json: bool) -> Result<()> {
     for start in &args.start {
         for assignment in weights::read(start)? {
             config.parameters.entry(assignment.name).or_default().value =
-                Some(Number(assignment.value));
+                Some(OptionValue::Number(Number(assignment.value)));
         }
     }
     for (name, range) in &args.bounds {

@@ -2,6 +2,7 @@
 //! `arg(skip)`, a flag of `tune` with its doc comment for help.
 
 pub(crate) mod flags;
+mod parameter;
 mod paths;
 mod source;
 mod values;
@@ -18,6 +19,7 @@ pub(crate) use crate::formats::duration::Span;
 use crate::game::{DrawRule, Limit, ResignRule, Rules, TimeControl};
 use crate::strategy;
 use flags::on_or_off;
+pub(crate) use parameter::{ChoicesConfig, ParameterConfig, ScaleName};
 pub(crate) use source::Source;
 pub(crate) use values::{Budget, Number, OptionValue, Seed};
 
@@ -247,19 +249,6 @@ pub(crate) struct FitConfig {
     pub data: PathBuf,
     pub model: String,
     pub weights: Option<String>,
-}
-
-/// One entry of the `[parameters]` table. What is absent comes from the engine.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct ParameterConfig {
-    pub value: Option<Number>,
-    pub min: Option<Number>,
-    pub max: Option<Number>,
-    #[serde(alias = "c_end")]
-    pub step: Option<Number>,
-    pub r_end: Option<Number>,
-    pub integer: Option<bool>,
 }
 
 impl Config {

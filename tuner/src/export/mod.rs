@@ -80,12 +80,12 @@ pub(crate) fn render(format: Format, parameters: &[Parameter]) -> Result<String>
                 .iter()
                 .map(|parameter| (parameter.name.as_str(), parameter.start)),
         ),
-        Format::Json => object(|parameter| json_number(parameter.start)),
+        Format::Json => object(|parameter| parameter.json(parameter.start)),
         Format::Uci => lines(|parameter| {
             format!(
                 "setoption name {} value {}",
                 parameter.name,
-                write_number(parameter.start)
+                parameter.text(parameter.start)
             )
         }),
         Format::Openbench => lines(|parameter| {
@@ -136,6 +136,8 @@ fn check(format: Format, parameter: &Parameter) -> Result<()> {
         "its value is not a number"
     } else if parameter.name.contains(char::is_control) {
         "its name has a control character"
+    } else if needs_bounds && !parameter.choices().is_empty() {
+        "this format has no choices"
     } else if needs_bounds && !parameter.range().is_finite() {
         "this format needs its bounds, which are not known"
     } else {
@@ -182,10 +184,10 @@ fn argument(parameter: &Parameter) -> String {
     let word = format!(
         "option.{}={}",
         parameter.name,
-        write_number(parameter.start)
+        parameter.text(parameter.start)
     );
-    if parameter
-        .name
+    if word
+        .replacen('=', "", 1)
         .chars()
         .all(|letter| letter.is_ascii_alphanumeric() || "_.-".contains(letter))
     {

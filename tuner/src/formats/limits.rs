@@ -27,6 +27,9 @@ pub(crate) const LINE_BYTES: usize = MEGABYTE;
 /// Distinct positions in a book.
 pub(crate) const BOOK_POSITIONS: usize = 4_000_000;
 
+/// Choices of one parameter.
+pub(crate) const CHOICES: usize = 1_000;
+
 /// Positions in a test suite.
 pub(crate) const SUITE_POSITIONS: usize = 500_000;
 

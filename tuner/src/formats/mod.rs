@@ -17,6 +17,7 @@ pub(crate) mod template;
 #[cfg(test)]
 mod tests;
 pub(crate) mod text;
+mod values;
 pub(crate) mod weights;
 
 /// What a file held, and what was wrong with the parts that were left out.

@@ -10,6 +10,7 @@ use crate::formats::cells::{json_number, write_number};
 use crate::formats::duration::Span;
 use crate::formats::text::quoted;
 use crate::process::{Child, CommandLine, LINE_BYTES, Silence};
+use crate::space::Space;
 use crate::stop;
 
 const SEED_VARIABLE: &str = "HIGHLANDER_SEED";
@@ -17,26 +18,31 @@ const SEED_VARIABLE: &str = "HIGHLANDER_SEED";
 pub(crate) struct Program {
     pub command: CommandLine,
     pub timeout: Duration,
-    /// The names of the values that change.
-    pub tuned: Vec<String>,
+    /// The values that change.
+    pub space: Space,
     pub fixed: Vec<(String, f64)>,
 }
 
 impl Function for Program {
     fn evaluate(&self, values: &[f64], seed: u32) -> Result<Result<f64, Failure>> {
         stop::check()?;
-        let tuned = self.tuned.iter().zip(values);
-        let named: Vec<_> = tuned
-            .chain(self.fixed.iter().map(|(name, value)| (name, value)))
-            .collect();
-        let input: Map<_, _> = named
-            .iter()
-            .map(|&(name, &value)| (name.clone(), json_number(value)))
+        let tuned = (self.space.iter().zip(values)).map(|(parameter, &value)| {
+            (
+                &parameter.name,
+                parameter.json(value),
+                parameter.text(value),
+            )
+        });
+        let fixed = (self.fixed.iter())
+            .map(|(name, value)| (name, json_number(*value), write_number(*value)));
+        let named: Vec<_> = tuned.chain(fixed).collect();
+        let input: Map<_, _> = (named.iter())
+            .map(|(name, value, _)| ((*name).clone(), value.clone()))
             .collect();
         let input = Value::Object(input).to_string();
         let fill = |argument: &str| {
-            let fill_one = |text: String, &(name, &value): &(&String, &f64)| {
-                text.replace(&format!("{{{name}}}"), &write_number(value))
+            let fill_one = |text: String, (name, _, value): &(&String, Value, String)| {
+                text.replace(&format!("{{{name}}}"), value)
             };
             named
                 .iter()

@@ -7,9 +7,9 @@ mod resolve;
 pub(crate) mod starter;
 mod task;
 
-use crate::config::{Budget, Config, DEFAULT_SEED, Number, ParameterConfig};
+use crate::config::{Budget, Config, DEFAULT_SEED, ParameterConfig};
 use crate::error::Result;
-use crate::space::{Parameter, Space};
+use crate::space::Space;
 use crate::strategy::{self, Kind, Strategy};
 pub(crate) use catalog::{Catalog, SEARCH_GROUP};
 pub(crate) use resolve::{recheck_engine, resolve};
@@ -27,18 +27,7 @@ impl Plan {
     /// Takes a config that `resolve` made, now or in an earlier version.
     pub fn new(mut config: Config) -> Result<Self> {
         config.method.measured = !config.plays_games();
-        let parameter = |(name, given): (&String, &ParameterConfig)| {
-            let number = |number: Option<Number>| number.map(|number| number.0);
-            Parameter {
-                name: name.clone(),
-                start: number(given.value).unwrap_or(0.0),
-                min: number(given.min).unwrap_or(f64::NEG_INFINITY),
-                max: number(given.max).unwrap_or(f64::INFINITY),
-                given_step: number(given.step),
-                r_end: number(given.r_end),
-                integer: given.integer == Some(true),
-            }
-        };
+        let parameter = |(name, given): (&String, &ParameterConfig)| given.parameter(name);
         Ok(Self {
             space: Space(config.parameters.iter().map(parameter).collect()),
             task: Task::of(&config)?,
@@ -68,7 +57,9 @@ impl Plan {
 
     /// The strategy, standing at the start.
     pub fn strategy(&self) -> Result<Box<dyn Strategy>> {
-        strategy::build(self.strategy_kind(), &self.space, &self.config.method)
+        strategy::on_any_scale(&self.space, self.task.is_exact(), |space| {
+            strategy::build(self.strategy_kind(), space, &self.config.method)
+        })
     }
 
     pub fn budget(&self) -> Budget {
@@ -93,19 +84,5 @@ impl Plan {
             all.sort_by_key(|(name, _)| highlander_engine::Weights::index_of(name));
         }
         all
-    }
-}
-
-impl From<&Parameter> for ParameterConfig {
-    fn from(parameter: &Parameter) -> Self {
-        let finite = |value: f64| Number::try_from(value).ok();
-        Self {
-            value: finite(parameter.start),
-            min: finite(parameter.min),
-            max: finite(parameter.max),
-            step: parameter.given_step.map(Number),
-            r_end: parameter.r_end.map(Number),
-            integer: Some(parameter.integer),
-        }
     }
 }

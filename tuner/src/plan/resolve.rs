@@ -136,11 +136,12 @@ fn choose_parameters(config: &mut Config, task: &Task) -> Result<Vec<String>> {
         _ if config.parameters.is_empty() && config.params.is_none() => {
             return nothing("list them with --params, or under [parameters]");
         }
-        _ => Catalog::open(),
+        _ if config.fit.is_some() => Catalog::open(),
+        _ => Catalog::of_program(),
     };
     catalog.apply(config)?;
     let (tuned, fixed) = catalog.choose(&config.only, &config.skip, &config.source)?;
-    if tuned.is_empty() {
+    if tuned.iter().all(|one| one.choices().len() == 1) {
         let hint =
             "expose weights as spin options, or list them with --params or under [parameters]";
         return nothing(hint).map_err(|error| catalog.warnings().iter().fold(error, Error::hint));

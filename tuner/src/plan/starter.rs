@@ -71,7 +71,7 @@ fn for_engine(engine: &UciEngine) -> Result<(String, Option<&'static str>)> {
         };
         text += &format!("# {} = {value}\n", json!(option.name));
     }
-    text += "\n# What is tuned: delete the lines that you do not want. `step` sets a first size for mutations.\n[parameters]\n";
+    text += "\n# What is tuned: delete the lines that you do not want. `step` sets a first size for mutations.\n# A check or combo option is tuned if you list it here, as in \"Name\" = {}.\n[parameters]\n";
     for parameter in &tuned {
         let entry = ParameterConfig {
             integer: None,

@@ -174,7 +174,7 @@ impl Change {
     /// Whether it went to a bound, or is believed to be best there and nowhere else.
     pub(super) fn is_pressed(&self) -> bool {
         let parameter = &self.parameter;
-        let is_at = |bound: f64, value: f64| (value - bound).abs() <= parameter.step() / 4.0;
+        let is_at = |bound: f64, value: f64| parameter.steps_between(bound, value) <= 0.25;
         let presses = |bound: f64| {
             let came_closer = (self.result - bound).abs() < (parameter.start - bound).abs();
             let is_believed = self.insight.is_some_and(|insight| {
@@ -182,7 +182,7 @@ impl Change {
             });
             is_at(bound, self.result) && (came_closer || is_believed)
         };
-        parameter.range() >= NARROW_RANGE * parameter.step()
+        parameter.steps_between(parameter.min, parameter.max) >= NARROW_RANGE
             && (presses(parameter.min) || presses(parameter.max))
     }
 }

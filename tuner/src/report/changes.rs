@@ -1,6 +1,6 @@
 //! What became of each weight.
 
-use super::Report;
+use super::{Report, words};
 use crate::method::RunState;
 use crate::space::{Parameter, Space};
 use crate::strategy::{Insight, Strategy};
@@ -21,7 +21,21 @@ impl Change {
 
     /// The distance from the start, in the unit that compares across weights.
     pub fn steps(&self) -> f64 {
-        self.difference().abs() / self.parameter.step()
+        self.parameter
+            .steps_between(self.parameter.start, self.result)
+    }
+
+    /// One of its values, for people to read.
+    pub fn value_text(&self, value: f64) -> String {
+        self.parameter.text_or(value, words::number)
+    }
+
+    /// The difference with its sign. Choices have none.
+    pub fn difference_text(&self) -> String {
+        match self.parameter.choices() {
+            [] => words::with_sign(self.difference()),
+            _ => String::new(),
+        }
     }
 }
 
@@ -50,10 +64,10 @@ impl Report {
 
     /// As in "12 of 40 weights moved".
     pub fn moved_summary(&self) -> String {
-        let all = super::words::counted(self.changes.len() as u64, self.vocabulary.weight);
+        let all = words::counted(self.changes.len() as u64, self.vocabulary.weight);
         format!(
             "{} of {all} moved",
-            super::words::grouped(self.moved().len() as u64)
+            words::grouped(self.moved().len() as u64)
         )
     }
 }

@@ -5,6 +5,7 @@ use csv::{QuoteStyle, WriterBuilder};
 use crate::error::{Error, Result};
 use crate::formats::cells::write_number;
 use crate::method::{Entry, Event};
+use crate::space::Space;
 use crate::stats::Tally;
 use crate::stats::Verdict;
 use crate::store::SavedRun;
@@ -40,7 +41,7 @@ pub(crate) fn render(saved: &SavedRun) -> Result<Vec<u8>> {
     let mut table = csv::Writer::from_writer(quoted.into_inner().map_err(Error::failure)?);
     let mut outcome = Ok(());
     saved.read_journal(|entry| {
-        let mut cells = row(entry);
+        let mut cells = row(entry, &saved.plan.space);
         cells.resize(header.len(), String::new());
         if outcome.is_ok() {
             outcome = table.write_record(cells);
@@ -50,7 +51,7 @@ pub(crate) fn render(saved: &SavedRun) -> Result<Vec<u8>> {
     table.into_inner().map_err(Error::failure)
 }
 
-fn row(entry: Entry) -> Vec<String> {
+fn row(entry: Entry, space: &Space) -> Vec<String> {
     let mut details = Details::default();
     let choose = |is_first: bool, words: [&'static str; 2]| words[usize::from(!is_first)];
     let event = match entry.event {
@@ -103,7 +104,11 @@ fn row(entry: Entry) -> Vec<String> {
         number(details.standing),
         as_text(&details.limit.unwrap_or_default()),
     ];
-    let parent = details.parent.into_iter().map(write_number);
+    let parent =
+        (space.iter().zip(details.parent)).map(|(parameter, value)| match parameter.has_words() {
+            true => as_text(&parameter.text(value)),
+            false => write_number(value),
+        });
     cells.into_iter().chain(parent).collect()
 }
 

@@ -82,7 +82,7 @@ impl Resources {
         Ok(Arc::new(Program {
             command: settings.command_line()?,
             timeout: Duration::from_secs_f64(settings.timeout().0),
-            tuned: plan.tuned(),
+            space: plan.space.clone(),
             fixed: plan.fixed(),
         }))
     }

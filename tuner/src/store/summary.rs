@@ -105,13 +105,15 @@ impl Findings {
     ) -> Self {
         let lead = state.current_proof().map(|proof| proof.tally.lead());
         let interval = state.current_proof().and_then(Proof::interval);
-        let values = plan.weights(&state.best).into_iter();
+        let tuned = (plan.space.iter().zip(&state.best))
+            .map(|(parameter, &value)| (parameter.name.clone(), parameter.json(value)));
+        let fixed = plan.fixed().into_iter();
         Self {
             evaluations: state.spent.count,
             value: counters.score_of(&state.best),
             start_value: counters.score_of(&plan.space.start()),
-            params: values
-                .map(|(name, value)| (name.to_owned(), json_number(value)))
+            params: tuned
+                .chain(fixed.map(|(name, value)| (name, json_number(value))))
                 .collect(),
             gain: lead.map(|lead| lead.value),
             gain_error: lead.map(|lead| lead.error),

@@ -6,6 +6,7 @@ mod heir;
 mod mutation;
 mod one_at_a_time;
 mod rehearsal;
+mod scaled;
 mod settings;
 mod spsa;
 mod stored;
@@ -16,6 +17,7 @@ mod tournament;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::rehearsal::rehearse;
+pub(crate) use self::scaled::on_any_scale;
 pub(crate) use self::settings::Settings;
 use crate::error::{Error, Result};
 use crate::space::Space;
@@ -75,7 +77,7 @@ pub(crate) struct Insight {
     pub sensitivity: f64,
 }
 
-/// A way to propose candidates and learn from their results.
+/// A way to propose candidates and learn from their results. `Scaled` must forward every method.
 pub(crate) trait Strategy {
     /// Breeds a generation. `progress` runs from 0 to 1 over the run, and never falls.
     fn ask(&mut self, progress: f64, rng: &mut Stream) -> Generation;

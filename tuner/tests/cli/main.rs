@@ -15,6 +15,7 @@ mod faults;
 mod fit;
 mod fixtures;
 mod imports;
+mod kinds;
 #[cfg(unix)]
 mod leftovers;
 mod outputs;

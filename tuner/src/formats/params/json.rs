@@ -139,13 +139,13 @@ impl<'de> Visitor<'de> for Described {
             let fault =
                 |cause: &str| de::Error::custom(format!("the key {} {cause}", quoted(&key)));
             let field = Field::named(&key)
-                .ok_or_else(|| fault("is not value, min_value, max_value, step or type"))?;
+                .ok_or_else(|| fault("is not value, min_value, max_value, step, type or scale"))?;
             if seen.contains(&field) {
                 return Err(fault("is given twice"));
             }
             seen.push(field);
             let cell = match field {
-                Field::Name | Field::Type | Field::Note => map.next_value()?,
+                Field::Name | Field::Type | Field::Scale | Field::Note => map.next_value()?,
                 _ => map
                     .next_value::<Option<f64>>()?
                     .map(|value| value.to_string())

@@ -23,6 +23,8 @@ pub(crate) struct Entry {
     pub r_end: Option<f64>,
     /// None when the file does not say.
     pub integer: Option<bool>,
+    /// Whether its scale is logarithmic.
+    pub is_log: bool,
     pub line: usize,
 }
 
@@ -131,6 +133,7 @@ enum Field {
     Max,
     Step,
     REnd,
+    Scale,
     /// The user's own remark.
     Note,
 }
@@ -148,6 +151,7 @@ impl Field {
             "max" | "maximum" | "maxvalue" | "upper" => Self::Max,
             "step" | "cend" => Self::Step,
             "rend" => Self::REnd,
+            "scale" => Self::Scale,
             "note" | "notes" | "comment" | "description" | "unit" | "units" => Self::Note,
             _ => return None,
         })
@@ -167,12 +171,21 @@ impl Field {
             Self::Note => {}
             _ if cell.is_empty() => {}
             Self::Type => entry.integer = Some(is_integer_type(cell)?),
+            Self::Scale => entry.is_log = is_log_scale(cell)?,
             Self::Min => entry.min = Some(number(cell)?),
             Self::Max => entry.max = Some(number(cell)?),
             Self::Step => entry.step = Some(number(cell)?),
             Self::REnd => entry.r_end = Some(number(cell)?),
         }
         Ok(())
+    }
+}
+
+fn is_log_scale(cell: &str) -> Result<bool, String> {
+    match cell.to_lowercase().as_str() {
+        "log" | "logarithmic" => Ok(true),
+        "lin" | "linear" => Ok(false),
+        _ => Err(format!("its scale is {}, not linear or log", quoted(cell))),
     }
 }
 

@@ -61,7 +61,7 @@ pub(super) fn read(text: &str, list: &mut List) -> Result<()> {
         let title = quoted(&separator.split(row).unwrap_or_default()[column]);
         return Err(
             Error::at(path, line, format!("the column {title} is unknown")).hint(
-                "the columns are name, type, start, min, max, step (or c_end), r_end and note",
+                "the columns are name, type, start, min, max, step (or c_end), r_end, scale and note",
             ),
         );
     }

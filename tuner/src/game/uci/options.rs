@@ -1,7 +1,12 @@
 //! The options that an engine declares.
 
+use std::collections::HashSet;
+
+use serde_json::json;
+
+use super::CHESS960;
 use super::option_names::plain;
-use crate::space::Parameter;
+use crate::space::{Choice, Parameter};
 
 /// How UCI writes a string with nothing in it.
 const EMPTY: &str = "<empty>";
@@ -107,7 +112,7 @@ impl Declaration {
         })
     }
 
-    /// The option as a number to tune, if it can be one. It starts at NaN if it has no default.
+    /// The option as a parameter, if it can be one. It starts at NaN if it has no default.
     pub fn parameter(&self) -> Option<Parameter> {
         let name = &self.name;
         match self.kind {
@@ -125,6 +130,13 @@ impl Declaration {
                     f64::NEG_INFINITY,
                     f64::INFINITY,
                 ))
+            }
+            // The book decides the variant.
+            OptionKind::Check | OptionKind::Combo(_) if !is(name, CHESS960) => {
+                let choices = Some(self.choices()).filter(|choices| !choices.is_empty())?;
+                let start = choices.iter().find(|one| is(&one.text(), &self.default));
+                let start = start.map_or(f64::NAN, |choice| choice.number);
+                Some(Parameter::real(name, start, 0.0, 0.0).with_choices(choices))
             }
             _ => None,
         }
@@ -149,12 +161,22 @@ impl Declaration {
         Some(format!("the engine declares \"{}\" with {flaw}", self.name))
     }
 
-    /// The text that a weight stands for: a switch is off at 0, and a choice is counted from 0.
-    pub fn choice(&self, value: f64) -> Option<&str> {
+    /// The values of a check or a combo. Those that are all numbers stand for themselves, and
+    /// others count from 0 in the engine's order.
+    pub fn choices(&self) -> Vec<Choice> {
         match &self.kind {
-            OptionKind::Check => Some(if value < 0.5 { "false" } else { "true" }),
-            OptionKind::Combo(choices) => choices.get(value.round() as usize).map(String::as_str),
-            _ => None,
+            OptionKind::Check => Choice::list(vec![false.into(), true.into()]),
+            OptionKind::Combo(words) => {
+                let mut choices = Choice::list(words.iter().map(|word| json!(word)).collect());
+                let numbers: Option<Vec<_>> = words.iter().map(|word| finite(word)).collect();
+                for (choice, number) in choices.iter_mut().zip(numbers.unwrap_or_default()) {
+                    choice.number = number;
+                }
+                let mut seen = HashSet::new();
+                choices.retain(|choice| !choice.text().is_empty() && seen.insert(choice.text()));
+                choices
+            }
+            _ => Vec::new(),
         }
     }
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::options::set_option;
 use super::protocol::SearchInfo;
 use super::transcript::{KEPT_LINES, Transcript};
-use super::{CHESS960, Declaration, Greeting, PATH_PLACEHOLDER, UciEngine};
+use super::{CHESS960, Greeting, PATH_PLACEHOLDER, UciEngine};
 use crate::error::Result;
 use crate::game::{FaultKind, Trouble};
 use crate::process::{Child, LINE_BYTES, Scratch, Silence};
@@ -94,12 +94,13 @@ impl Session {
         if engine.file.is_some() {
             return Ok(());
         }
-        let has_choices = |option: &&Declaration| option.choice(0.0).is_some();
-        let with_choices: Vec<_> = self.greeting.options.iter().filter(has_choices).collect();
+        let choices: Vec<_> = (self.greeting.options.iter())
+            .flat_map(|option| option.choices().into_iter().map(|one| (&option.name, one)))
+            .collect();
         let command = |(name, value): (&str, f64)| {
-            let option = with_choices.iter().find(|option| option.name == name);
-            match option.and_then(|option| option.choice(value)) {
-                Some(text) => set_option(name, text),
+            let mut choices = choices.iter();
+            match choices.find(|(option, choice)| *option == name && choice.number == value) {
+                Some((_, choice)) => set_option(name, &choice.text()),
                 None => set_option(name, &(value + 0.0).to_string()),
             }
         };

@@ -87,21 +87,24 @@ fn a_declaration_that_contradicts_itself_is_named() {
 
 #[test]
 fn a_choice_has_its_default_and_its_texts() {
+    let choices = |option: &Declaration| {
+        let choices = option.choices().into_iter();
+        let texts = choices.map(|one| format!("{}={}", one.text(), one.number));
+        texts.collect::<Vec<_>>().join(" ")
+    };
     for details in [
         "default Very Risky var Solid var Very Risky",
         "var Solid var Very Risky default Very Risky",
     ] {
         let style = declared(&format!("Style type combo {details}"));
         assert_eq!(style.default, "Very Risky");
-        assert_eq!(
-            [0.0, 1.0, 2.0].map(|index| style.choice(index)),
-            [Some("Solid"), Some("Very Risky"), None]
-        );
+        assert_eq!(choices(&style), "Solid=0 Very Risky=1");
     }
-    assert_eq!(
-        declared("X type check default true").choice(0.0),
-        Some("false")
-    );
+    let check = declared("X type check default true");
+    assert_eq!(choices(&check), "false=0 true=1");
+    let sizes = declared("X type combo default 4 var 8 var 4");
+    assert_eq!(choices(&sizes), "8=8 4=4");
+    assert_eq!(sizes.parameter().unwrap().start, 4.0);
 }
 
 #[test]

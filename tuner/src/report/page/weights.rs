@@ -90,14 +90,14 @@ fn row(layout: &Layout<'_>, index: usize, change: &Change, is_idle: bool) -> Mar
                 @if change.is_pressed() { " " mark { "at bound" } }
                 @if is_idle { " " mark { "no effect" } }
             }
-            td { (words::number(parameter.start)) }
-            td .result { (words::number(change.result)) }
-            td .up[difference > 0.0] .down[difference < 0.0] { (words::with_sign(difference)) }
+            td { (change.value_text(parameter.start)) }
+            td .result { (change.value_text(change.result)) }
+            td .up[difference > 0.0] .down[difference < 0.0] { (change.difference_text()) }
             td .steps style={ "--share:" (format!("{share:.0}")) "%" } { (format!("{:.1}", change.steps())) }
             td { (path(layout, index, change)) }
-            @if layout.has_other_parent { td { (words::number(change.parent)) } }
+            @if layout.has_other_parent { td { (change.value_text(change.parent)) } }
             @if let Some(insight) = change.insight {
-                td { (bound(insight.interval.0)) " to " (bound(insight.interval.1)) }
+                td { @if parameter.choices().is_empty() { (bound(insight.interval.0)) " to " (bound(insight.interval.1)) } }
                 td { (if layout.is_in_elo { words::signed(insight.worth, 1) } else { words::with_sign(insight.worth) }) }
             }
         }

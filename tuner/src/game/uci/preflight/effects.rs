@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::game::uci::option_names::manages_time;
 use crate::game::uci::{UciEngine, UciPlayer};
 use crate::game::{EmbeddedPlayer, Game, Go, Limit, Player, Rules, Trouble, play};
-use crate::space::{Parameter, Space};
+use crate::space::Space;
 use crate::stop;
 
 /// Parameters that are not reached in this time go unchecked.
@@ -85,7 +85,7 @@ pub(crate) fn examine(engine: &UciEngine, space: &Space, limit: Limit) -> Result
     for steps in [3.0, -3.0, 0.0] {
         let values: Vec<f64> = space
             .iter()
-            .map(|parameter| moved(parameter, steps))
+            .map(|parameter| parameter.moved(steps))
             .collect();
         if reuse_is_safe {
             reused.reweigh(values.as_slice().into());
@@ -108,10 +108,10 @@ pub(crate) fn examine(engine: &UciEngine, space: &Space, limit: Limit) -> Result
         }
         let changes_nothing = |steps: f64| -> Result<bool> {
             let mut values = start.clone();
-            values[index] = moved(parameter, steps);
+            values[index] = parameter.moved(steps);
             Ok(values == start || prober.fresh(&values)? == usual)
         };
-        if changes_nothing(20.0)? && changes_nothing(-20.0)? {
+        if parameter.range() > 0.0 && changes_nothing(20.0)? && changes_nothing(-20.0)? {
             match manages_time(&parameter.name) {
                 true => of_time.push(&parameter.name),
                 false => idle.push(&parameter.name),
@@ -154,10 +154,6 @@ fn list(names: &[&String]) -> String {
         .chain((more > 0).then(|| format!("and {more} more")))
         .collect();
     words.join(", ")
-}
-
-fn moved(parameter: &Parameter, steps: f64) -> f64 {
-    parameter.nearest(parameter.start + steps * parameter.step())
 }
 
 /// Positions from all phases of a few quick games.

@@ -1,6 +1,10 @@
-//! The parameters under tuning: name, start, bounds, step, integer or real.
+//! The parameters under tuning: name, start, bounds, step, integer or real, and scale.
+
+mod scale;
 
 use rand::Rng;
+
+pub(crate) use scale::{Choice, Scale};
 
 /// One named number. An absent bound is infinite.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +18,7 @@ pub(crate) struct Parameter {
     /// The user's SPSA learning rate.
     pub r_end: Option<f64>,
     pub integer: bool,
+    pub scale: Scale,
 }
 
 impl Parameter {
@@ -27,6 +32,7 @@ impl Parameter {
             given_step: None,
             r_end: None,
             integer: false,
+            scale: Scale::Linear,
         }
     }
 
@@ -45,6 +51,11 @@ impl Parameter {
 
     /// The unit of mutations while the parameter stands at `value`.
     pub fn step_at(&self, value: f64) -> f64 {
+        match self.scale {
+            Scale::Linear => {}
+            Scale::Log => return value * libm::expm1(self.log_step()),
+            Scale::Choices(_) => return 1.0,
+        }
         self.given_step.unwrap_or_else(|| {
             let by_range = if self.range().is_finite() {
                 self.range() / 50.0
@@ -72,6 +83,9 @@ impl Parameter {
 
     /// The closest value that can be played.
     pub fn nearest(&self, value: f64) -> f64 {
+        if let Some(choice) = self.choice(value) {
+            return choice.number;
+        }
         // Adding zero turns -0 into 0, which would otherwise be written with its sign.
         self.clamp(if self.integer {
             value.round() + 0.0

@@ -1,23 +1,23 @@
 //! The parameters that an engine offers, and the user's choices among them.
 
+mod listing;
+mod selection;
+
 use std::collections::HashMap;
 
 use highlander_engine::Weights;
-use wildmatch::WildMatch;
 
 use crate::config::weights::{self, Assignment};
-use crate::config::{Config, Number, ParameterConfig, Source};
+use crate::config::{Config, Number, OptionValue, ParameterConfig, ScaleName};
 use crate::error::{Error, Result};
 use crate::formats::params;
 use crate::game::uci::option_names::{is_housekeeping, is_preference};
 use crate::game::uci::{Greeting, UciEngine, preflight};
 use crate::space::Parameter;
+use listing::{as_asked, check_value};
 
 /// The group of the embedded engine's weights that steer its search.
 pub(crate) const SEARCH_GROUP: &str = "search.";
-
-/// A twentieth of a pawn, for a whole number that gives no other hint of its size.
-const STEP_FROM_ZERO: f64 = 5.0;
 
 #[derive(Clone, Debug)]
 struct Item {
@@ -46,6 +46,8 @@ pub(crate) struct Catalog {
     engine: Option<UciEngine>,
     /// The options whose declarations make no sense, and why.
     flaws: Vec<(String, String)>,
+    /// Whether the values go where any text can, so that the user may make up choices.
+    takes_words: bool,
 }
 
 impl Catalog {
@@ -57,6 +59,15 @@ impl Catalog {
             stranger: Stranger::Welcome,
             engine: None,
             flaws: Vec::new(),
+            takes_words: false,
+        }
+    }
+
+    /// A catalog of whatever the user lists for a program.
+    pub fn of_program() -> Self {
+        Self {
+            takes_words: true,
+            ..Self::open()
         }
     }
 
@@ -73,7 +84,7 @@ impl Catalog {
         catalog
     }
 
-    /// The engine's numeric options. Unless `is_strict`, it may have others that it does not declare.
+    /// The engine's numbers, switches and choices. Unless `is_strict`, it may have others that it does not declare.
     pub fn of_options(engine: &UciEngine, greeting: &Greeting, is_strict: bool) -> Self {
         let mut catalog = Self::open();
         for option in &greeting.options {
@@ -132,7 +143,7 @@ impl Catalog {
                 .suggest(name, self.names())
                 .hint("`highlander export default` lists them all; for another engine's weights, give --engine")),
             Stranger::NoOption(_, greeting) if greeting.option(name).is_some() => {
-                Err(place(format!("the engine's option \"{name}\" is not a number, so it cannot be tuned")))
+                Err(place(format!("the engine's option \"{name}\" is neither a number nor a choice, so it cannot be tuned")))
             }
             Stranger::NoOption(engine, greeting) => Err(preflight::no_such_option(engine, greeting, name, place)),
         }
@@ -149,12 +160,14 @@ impl Catalog {
                 let [min, max, step, r_end] =
                     [entry.min, entry.max, entry.step, entry.r_end].map(|value| value.map(Number));
                 let asked = ParameterConfig {
-                    value: Some(Number(entry.value)),
+                    value: Some(OptionValue::Number(Number(entry.value))),
                     min,
                     max,
                     step,
                     r_end,
                     integer: entry.integer,
+                    scale: entry.is_log.then_some(ScaleName::Log),
+                    choices: None,
                 };
                 self.list(&entry.name, &asked, &|cause| {
                     Error::at(path, entry.line, cause)
@@ -189,39 +202,9 @@ impl Catalog {
         asked: &ParameterConfig,
         place: &dyn Fn(String) -> Error,
     ) -> Result<()> {
+        let takes_words = self.takes_words;
         let item = self.find(name, place)?;
-        let parameter = &mut item.parameter;
-        let or = |asked: Option<Number>, own: f64| asked.map_or(own, |number| number.0);
-        let (min, max) = (or(asked.min, parameter.min), or(asked.max, parameter.max));
-        if min >= max {
-            return Err(place(format!(
-                "\"{name}\" has no room to move between {min} and {max}"
-            )));
-        }
-        if min < parameter.min || max > parameter.max {
-            let (least, most) = (parameter.min, parameter.max);
-            return Err(place(format!(
-                "the range of \"{name}\", {min} to {max}, is wider than the {least} to {most} that the engine declares"
-            )));
-        }
-        if or(asked.step, 1.0) <= 0.0 || or(asked.r_end, 1.0) <= 0.0 {
-            let cause = format!("the step and r_end of \"{name}\" must be above zero");
-            return Err(place(cause));
-        }
-        // An engine's spin option is whole, whatever a file calls it.
-        parameter.integer |= asked.integer == Some(true);
-        (parameter.min, parameter.max) = if parameter.integer {
-            (min.ceil(), max.floor())
-        } else {
-            (min, max)
-        };
-        parameter.start = or(asked.value, parameter.start);
-        if parameter.integer {
-            // SPSA files carry the fractions of an earlier tune.
-            parameter.start = parameter.start.round();
-        }
-        parameter.given_step = asked.step.map(|step| step.0).or(parameter.given_step);
-        parameter.r_end = asked.r_end.map(|rate| rate.0).or(parameter.r_end);
+        item.parameter = as_asked(&item.parameter, asked, takes_words).map_err(place)?;
         (item.is_listed, item.is_set) = (true, true);
         Ok(())
     }
@@ -243,7 +226,9 @@ impl Catalog {
         assignments.iter().try_for_each(|one| {
             let place = |cause| one.error(cause);
             // SPSA files carry fractions; one that the user types is a slip.
-            let rounds = self.find(&one.name, &place)?.parameter.integer
+            let parameter = &self.find(&one.name, &place)?.parameter;
+            let rounds = parameter.integer
+                && parameter.choices().is_empty()
                 && one.place.is_some()
                 && self.engine.is_some();
             let value = if rounds {
@@ -266,111 +251,5 @@ impl Catalog {
         self.assign(assignments)?;
         let assigned = self.assigned().into_iter();
         Ok(assigned.map(|one| (one.name, one.start)).collect())
-    }
-
-    fn option_given(&self, name: &str) -> Option<&str> {
-        self.engine.as_ref()?.option(name)
-    }
-
-    /// What the user may not expect of the choice.
-    pub fn warnings(&self) -> Vec<String> {
-        let has_list = self.items.iter().any(|item| item.is_listed);
-        let matters = |name: &String| {
-            !has_list || (self.places.get(name)).is_some_and(|&at| self.items[at].is_listed)
-        };
-        let flaws = self.flaws.iter().filter(|(name, _)| matters(name));
-        let clashes = self
-            .items
-            .iter()
-            .filter(|item| item.is_set)
-            .filter_map(|item| {
-                let name = &item.parameter.name;
-                let value = self.option_given(name)?;
-                Some(format!(
-                    "\"{name}\" is also given as an option of the engine, so it stays at {value}"
-                ))
-            });
-        flaws.map(|(_, flaw)| flaw.clone()).chain(clashes).collect()
-    }
-
-    /// The parameters to tune, and the others that have been given a value.
-    pub fn choose(
-        &self,
-        only: &[String],
-        skip: &[String],
-        source: &Source,
-    ) -> Result<(Vec<Parameter>, Vec<Parameter>)> {
-        let has_list = self.items.iter().any(|item| item.is_listed);
-        let is_candidate = |item: &Item| item.is_listed || (item.is_offered && !has_list);
-        let compile = |patterns: &[String], must_pick: bool| -> Result<Vec<WildMatch>> {
-            let one = |text: &String| {
-                let pattern = WildMatch::new_case_insensitive(text);
-                let is_matched = |item: &&Item| pattern.matches(&item.parameter.name);
-                let mut matched = self.items.iter().filter(is_matched).peekable();
-                if matched.peek().is_none() {
-                    return Err(source
-                        .error(text, format!("no parameter matches \"{text}\""))
-                        .suggest(text, self.names())
-                        .hint("* stands for any text, as in 'king*'"));
-                }
-                if must_pick && !matched.any(is_candidate) {
-                    let cause = format!("\"{text}\" matches nothing that is up for tuning");
-                    return Err(source.error(text, cause).hint("fixed values, and settings such as Hash, are tuned only when listed as parameters"));
-                }
-                Ok(pattern)
-            };
-            patterns.iter().map(one).collect()
-        };
-        let (only, skip) = (compile(only, true)?, compile(skip, false)?);
-        let (mut tuned, mut fixed) = (Vec::new(), Vec::new());
-        for item in &self.items {
-            let name = &item.parameter.name;
-            let matches = |patterns: &[WildMatch]| patterns.iter().any(|one| one.matches(name));
-            let is_wanted = matches(&only) || (only.is_empty() && (item.is_usual || has_list));
-            if self.option_given(name).is_some() {
-                continue;
-            } else if is_candidate(item) && is_wanted && !matches(&skip) {
-                let mut parameter = item.parameter.clone();
-                if self.engine.is_some() {
-                    parameter.given_step = parameter.given_step.or(step_in_any_number(&parameter));
-                }
-                tuned.push(parameter);
-            } else if item.is_set {
-                fixed.push(item.parameter.clone());
-            }
-        }
-        Ok((tuned, fixed))
-    }
-}
-
-/// A range that is vast beside the value only says "any number", and nothing about a good step.
-fn step_in_any_number(parameter: &Parameter) -> Option<f64> {
-    let (range, size) = (parameter.range(), parameter.start.abs());
-    let is_vast = range.is_finite() && range > (40.0 * size).max(1000.0);
-    let unbounded = Parameter {
-        min: f64::NEG_INFINITY,
-        ..parameter.clone()
-    };
-    is_vast.then(|| {
-        if size == 0.0 && parameter.integer {
-            STEP_FROM_ZERO
-        } else {
-            unbounded.step()
-        }
-    })
-}
-
-fn check_value(parameter: &Parameter, value: f64) -> Result<(), String> {
-    let Parameter { name, min, max, .. } = parameter;
-    if value.is_nan() {
-        Err(format!("\"{name}\" needs a value to start from"))
-    } else if !(min..=max).contains(&&value) {
-        Err(format!(
-            "\"{name}\" is {value}, outside its range of {min} to {max}"
-        ))
-    } else if parameter.integer && value.fract() != 0.0 {
-        Err(format!("\"{name}\" must be a whole number, not {value}"))
-    } else {
-        Ok(())
     }
 }
