@@ -44,7 +44,7 @@ pub(crate) fn read(path: &Path, kind: Kind, visit: Visit) -> Result<(&'static st
         }
         Kind::Params => {
             for entry in params::read(path)? {
-                visit(&|| row(&entry.name, &[Some(entry.value), entry.min, entry.max]));
+                visit(&|| row(&entry.name, &[entry.value, entry.min, entry.max]));
             }
             ("parameter", Vec::new())
         }

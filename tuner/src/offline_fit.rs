@@ -14,7 +14,7 @@ use crate::plan::players::Named;
 use crate::plan::{Catalog, SEARCH_GROUP};
 use crate::run::Standalone;
 use crate::stats::Length;
-use crate::store::{check_is_not_of_run, doubt_about, write_atomically};
+use crate::store::{Output, doubt_about};
 use crate::texel::{Collection, Fit, FitSettings, fit};
 
 const SETTINGS: FitSettings = FitSettings {
@@ -76,6 +76,9 @@ impl TexelFlags {
         let data = Collection::read(&self.data, self.side_to_move, most, self.seed)?;
         data.warnings.iter().for_each(warn);
         let path = self.output()?;
+        let output = (Output::new(&path)?.after_start(&self.start))
+            .sparing("the data", &self.data)?
+            .sparing("the book", &self.play.book)?;
         let (read, quiet, used) = (data.read, data.quiet, data.samples.len());
         note(format!(
             "read {read} positions, {quiet} of them quiet; using {used}"
@@ -84,7 +87,7 @@ impl TexelFlags {
         let fit = pool.install(|| fit(&data.samples, &start, &tunable, &SETTINGS));
         let parameters = complete(&weights::of_embedded(&fit.weights))?;
         let text = render(Format::of_file(&path).unwrap_or(Format::Toml), &parameters)?;
-        write_atomically(&path, text.as_bytes())?;
+        output.write(text.as_bytes())?.iter().for_each(warn);
         note(format!("wrote {}", path.display()));
         if fit.held_out.is_some_and(|loss| loss.after > loss.before) {
             warn(
@@ -138,11 +141,7 @@ impl TexelFlags {
             let mut paths = (1..).map(|number| folder.join(format!("texel-{number:03}.toml")));
             return Ok(paths.find(|path| !path.exists()).unwrap_or_default());
         };
-        let is_output = |data: &PathBuf| data.canonicalize().ok() == path.canonicalize().ok();
-        if path.exists() && self.data.iter().any(is_output) {
-            return Err(Error::in_file(path, "the output would replace the data"));
-        }
-        check_is_not_of_run(path).map(|()| path.clone())
+        Ok(path.clone())
     }
 }
 

@@ -17,7 +17,7 @@ use crate::plan::{self, SEARCH_GROUP, players};
 use crate::process::{Scratch, platform};
 use crate::run::{MatchResult, Resources, Run, Standalone};
 use crate::stats::{Length, Pentanomial};
-use crate::store::{CANDIDATE_FILE, write_atomically};
+use crate::store::{CANDIDATE_FILE, Output, write_atomically};
 use crate::strategy::{Kind, Settings};
 
 /// Which of the evaluation's weights are tuned.
@@ -188,7 +188,10 @@ impl<'a> ResultCache<'a> {
         let seconds = used.unwrap_or_else(|| began.elapsed()).as_secs_f64();
         let candidate = folder.path().join(CANDIDATE_FILE);
         let bytes = fs::read(&candidate).map_err(|cause| Error::in_file(&candidate, cause))?;
-        write_atomically(weights, &bytes)?;
+        Output::new(weights)?
+            .write(&bytes)?
+            .into_iter()
+            .for_each(self.note);
         Ok(seconds.max(1e-3))
     }
 }

@@ -1,17 +1,19 @@
 //! `highlander export`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
 
 use super::output;
-use crate::config::weights;
-use crate::error::{Error, Result};
-use crate::export::{Format, complete, of_run, render};
+use crate::error::Result;
+use crate::export::{Format, Update, Values, losses, render};
 use crate::formats::template::Template;
-use crate::store::{check_is_not_of_run, write_atomically};
+use crate::store::Output;
 
-/// Write weights in the form that an engine or another tool reads
+/// Write weights into your own source, or in the form that an engine or another tool reads
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
+  highlander export results/run-001 --update src/search.c
   highlander export results/run-001 --output engine/weights/default.toml
   highlander export results/run-001 --format uci
   highlander export results/run-001 --template eval.h.in --output eval.h")]
@@ -21,6 +23,9 @@ pub(super) struct Args {
     /// A run's champion, proven or not
     #[arg(long)]
     candidate: bool,
+    /// Rewrite the numbers in your C, C++ or Rust source or parameter file; may be repeated
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["output", "format", "template"])]
+    update: Vec<PathBuf>,
     /// The file to write [default: stdout]
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -33,64 +38,69 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Result<()> {
-    let parameters = if let Some(folder) = weights::folder_of(&args.weights) {
-        of_run(folder, args.candidate, &mut output::Warnings)?
-    } else if args.candidate {
-        return Err(Error::input(format!(
-            "--candidate needs a run folder, and \"{}\" is none",
-            args.weights
-        )));
-    } else {
-        complete(&weights::read(&args.weights)?)?
+    let values = Values::read(&args.weights, args.candidate, &mut output::Warnings)?;
+    if !args.update.is_empty() {
+        return update(&Update::plan(&args.update, &values.given)?, json);
+    }
+    let format = match (args.format, &args.output) {
+        (Some(format), _) => format,
+        (None, Some(path)) if args.template.is_none() => format_of(path),
+        (None, _) if json => Format::Json,
+        (None, _) => Format::Toml,
     };
-    let values: Vec<_> = parameters
-        .iter()
-        .map(|parameter| (parameter.name.as_str(), parameter.start))
-        .collect();
-    let format = args
-        .format
-        .or_else(|| args.output.as_deref().and_then(Format::of_file));
-    let text = match &args.template {
-        Some(path) => Template::read(path)?.fill(&values)?,
-        None => render(
-            format.unwrap_or(if json && args.output.is_none() {
-                Format::Json
-            } else {
-                Format::Toml
-            }),
-            &parameters,
-        )?,
+    let (text, warnings) = match &args.template {
+        Some(path) => values.fill(&Template::read(path)?)?,
+        None => (render(format, &values.all)?, losses(format, &values.all)),
     };
+    output::warn(warnings);
     let Some(path) = &args.output else {
-        let is_json = args.template.is_none() && matches!(format, None | Some(Format::Json));
-        return if json && !is_json {
-            output::json(&serde_json::json!({ "text": text }))
-        } else {
-            output::text(&text)
+        return match json && (args.template.is_some() || format != Format::Json) {
+            true => output::json(&json!({ "text": text })),
+            false => output::text(&text),
         };
     };
-    if args
-        .template
-        .as_ref()
-        .is_some_and(|template| template.canonicalize().ok() == path.canonicalize().ok())
-    {
-        return Err(Error::in_file(
-            path,
-            "the output would replace the template, and lose its placeholders",
-        ));
+    let mut file =
+        (Output::new(path)?.after_start(&args.weights)).sparing("the template", &args.template)?;
+    if let Some(run) = &values.run {
+        file = file.of_run(run)?;
     }
-    check_is_not_of_run(path)?;
-    write_atomically(path, text.as_bytes())?;
-    output::note(format!(
-        "wrote {} values to {}",
-        values.len(),
-        path.display()
-    ));
+    let kept = file.write(text.as_bytes())?;
+    output::warn(kept.map(|kept| kept + "\n  --update rewrites only the numbers in a file"));
+    let count = values.all.len();
+    output::note(format!("wrote {count} values to {}", path.display()));
     if json {
-        output::json(
-            &serde_json::json!({ "count": values.len(), "output": path.to_string_lossy() }),
-        )
-    } else {
-        Ok(())
+        output::json(&json!({ "count": count, "output": path.to_string_lossy() }))?;
     }
+    Ok(())
+}
+
+fn format_of(path: &Path) -> Format {
+    let format = Format::of_file(path);
+    if format.is_none() && path.extension().is_some() {
+        let path = path.display();
+        output::warn([format!(
+            "{path} is written as TOML; --format chooses another form"
+        )]);
+    }
+    format.unwrap_or(Format::Toml)
+}
+
+fn update(update: &Update, json: bool) -> Result<()> {
+    update.write()?;
+    output::warn(&update.warnings);
+    let (changes, unchanged) = (&update.changes, update.unchanged);
+    let count = changes.len() + unchanged;
+    if json {
+        return output::json(
+            &json!({ "count": count, "changes": changes, "warnings": update.warnings }),
+        );
+    }
+    let lines = (changes.iter()).map(|one| {
+        format!(
+            "{}:{}: {} {} → {}\n",
+            one.file, one.line, one.name, one.old, one.new
+        )
+    });
+    output::text(&lines.collect::<String>())?;
+    output::line(format!("changed {} of {count} values", changes.len()))
 }

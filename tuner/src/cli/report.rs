@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::output;
 use crate::error::Result;
 use crate::report::{Report, csv, page};
-use crate::store::{SavedRun, check_is_not_of_run, write_atomically};
+use crate::store::{Output, SavedRun};
 
 /// Write a run's report.html, and its journal as CSV
 #[derive(clap::Args)]
@@ -24,8 +24,8 @@ pub(super) fn run(args: &Args, json: bool) -> Result<()> {
     let report = Report::new(SavedRun::open(&args.dir)?)?;
     output::warn(&report.warnings);
     if let Some(path) = &args.csv {
-        check_is_not_of_run(path)?;
-        write_atomically(path, &csv::render(&report.saved)?)?;
+        let file = Output::new(path)?.of_run(&report.saved)?;
+        output::warn(file.write(&csv::render(&report.saved)?)?);
     }
     let page = page::write(&report)?;
     if json {

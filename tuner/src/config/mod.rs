@@ -105,6 +105,9 @@ pub(crate) struct Config {
     pub parameters: IndexMap<String, ParameterConfig>,
     #[arg(skip)]
     pub fixed: IndexMap<String, Number>,
+    /// What was said of the fixed ones besides their values, for an export to pass on.
+    #[arg(skip)]
+    pub held: IndexMap<String, ParameterConfig>,
     #[arg(skip)]
     #[serde(skip)]
     pub source: Source,
@@ -294,7 +297,7 @@ impl Config {
         let unwritable = |cause| Error::input(format!("the settings cannot be saved: {cause}"));
         let mut head = toml::Table::try_from(self).map_err(unwritable)?;
         head.retain(|_, value| !value.as_array().is_some_and(Vec::is_empty));
-        let lists = ["parameters", "fixed"].map(|key| (key, head.remove(key)));
+        let lists = ["parameters", "fixed", "held"].map(|key| (key, head.remove(key)));
         let mut text = toml::to_string(&head).map_err(unwritable)?;
         for (key, list) in &lists {
             if let Some(toml::Value::Table(list)) = list

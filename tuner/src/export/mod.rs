@@ -1,25 +1,27 @@
 //! Tuned values in the forms that engines and other tools read.
 
+mod macros;
 mod saved;
 mod source;
 #[cfg(test)]
 mod tests;
+mod tuners;
+mod update;
 mod values;
 
 use std::path::Path;
 
 use highlander_engine::weight_file;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::error::{Error, Result};
-use crate::formats::cells::{json_number, write_cell, write_number};
+use crate::formats::cells::{write_cell, write_number};
+use crate::formats::code;
 use crate::formats::text::quoted;
 use crate::space::Parameter;
-pub(crate) use saved::of_run;
-pub(crate) use values::complete;
-
-/// The SPSA learning rate that OpenBench and fishtest recommend.
-const USUAL_R_END: f64 = 0.002;
+pub(crate) use tuners::losses;
+pub(crate) use update::Update;
+pub(crate) use values::{Values, complete};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -27,6 +29,8 @@ pub(crate) enum Format {
     Toml,
     /// An object from names to values
     Json,
+    /// A table with a header, and all that is known of each parameter
+    Csv,
     /// `setoption` commands
     Uci,
     /// `name, value`, as an OpenBench tune ends
@@ -46,13 +50,21 @@ pub(crate) enum Format {
 }
 
 impl Format {
+    fn starts_a_tune(self) -> bool {
+        matches!(
+            self,
+            Self::OpenbenchInput | Self::Fishtest | Self::WeatherFactory
+        )
+    }
+
     /// The format that a file's extension asks for.
     pub fn of_file(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_lowercase().as_str() {
+            "toml" => Some(Self::Toml),
             "json" => Some(Self::Json),
+            "csv" => Some(Self::Csv),
             "rs" => Some(Self::Rust),
-            "c" | "h" | "cpp" | "hpp" => Some(Self::C),
-            _ => None,
+            _ => code::is_source(path).then_some(Self::C),
         }
     }
 }
@@ -105,33 +117,18 @@ pub(crate) fn render(format: Format, parameters: &[Parameter]) -> Result<String>
         }
         Format::Rust => source::rust(parameters),
         Format::C => source::c(parameters),
-        Format::OpenbenchInput => lines(|parameter| {
-            let kind = if parameter.integer { "int" } else { "float" };
-            format!(
-                "{}, {kind}, {}",
-                name_cell(parameter),
-                spsa_cells(parameter).join(", ")
-            )
-        }),
-        Format::Fishtest => lines(|parameter| {
-            format!(
-                "{},{}",
-                name_cell(parameter),
-                spsa_cells(parameter).join(",")
-            )
-        }),
-        Format::WeatherFactory => object(|parameter| {
-            let [value, min, max, step, _] = spsa_settings(parameter).map(json_number);
-            json!({"value": value, "min_value": min, "max_value": max, "step": step})
-        }),
+        Format::Csv => tuners::table(parameters),
+        // OpenBench's form takes what follows a last line end for a parameter.
+        Format::OpenbenchInput => {
+            (parameters.iter().map(tuners::openbench).collect::<Vec<_>>()).join("\n")
+        }
+        Format::Fishtest => lines(tuners::fishtest),
+        Format::WeatherFactory => object(tuners::weather_factory),
     })
 }
 
 fn check(format: Format, parameter: &Parameter) -> Result<()> {
-    let needs_bounds = matches!(
-        format,
-        Format::OpenbenchInput | Format::Fishtest | Format::WeatherFactory
-    );
+    let needs_bounds = format.starts_a_tune();
     let cause = if !parameter.start.is_finite() {
         "its value is not a number"
     } else if parameter.name.contains(char::is_control) {
@@ -157,26 +154,6 @@ fn name_cell(parameter: &Parameter) -> String {
         ""
     };
     format!("{guard}{}", write_cell(&parameter.name))
-}
-
-/// Start, minimum, maximum, c_end and r_end.
-fn spsa_settings(parameter: &Parameter) -> [f64; 5] {
-    // Below a half, both sides of a pair would mostly round to the same integer.
-    let least_step = if parameter.integer { 0.5 } else { f64::EPSILON };
-    let c_end = parameter
-        .given_step
-        .unwrap_or((parameter.range() / 20.0).max(least_step));
-    [
-        parameter.start,
-        parameter.min,
-        parameter.max,
-        c_end,
-        parameter.r_end.unwrap_or(USUAL_R_END),
-    ]
-}
-
-fn spsa_cells(parameter: &Parameter) -> [String; 5] {
-    spsa_settings(parameter).map(write_number)
 }
 
 /// One word for a shell.

@@ -2,18 +2,17 @@
 
 use std::path::Path;
 
-use super::values::{complete, of_plan};
+use super::values::{Values, of_plan};
 use crate::config::weights;
 use crate::error::Result;
 use crate::run::Observer;
-use crate::space::Parameter;
 use crate::store::{CANDIDATE_FILE, SavedRun};
 
-pub(crate) fn of_run(
+pub(super) fn of_run(
     folder: &Path,
     wants_candidate: bool,
     observer: &mut dyn Observer,
-) -> Result<Vec<Parameter>> {
+) -> Result<Values> {
     let name = if wants_candidate {
         CANDIDATE_FILE
     } else {
@@ -25,7 +24,7 @@ pub(crate) fn of_run(
         // A folder that was passed on without its checkpoints still has its weights.
         Err(error) if file.is_file() => {
             observer.warn(&format!("{error}\n  exporting {} as it is", file.display()));
-            return complete(&weights::read_file(&file)?);
+            return Values::of_file(&file, observer);
         }
         Err(error) => return Err(error),
     };
@@ -43,5 +42,10 @@ pub(crate) fn of_run(
             file.display()
         ));
     }
-    of_plan(&saved.plan, values)
+    let all = of_plan(&saved.plan, values)?;
+    Ok(Values {
+        given: all.clone(),
+        all,
+        run: Some(saved),
+    })
 }

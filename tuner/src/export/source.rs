@@ -2,30 +2,41 @@
 
 use std::collections::HashSet;
 
+use super::macros::{COMMON_NAMES, is_macro};
 use crate::formats::cells::whole;
 use crate::space::Parameter;
 
 pub(super) fn rust(parameters: &[Parameter]) -> String {
-    constants(parameters, ["i32", "i64", "f64"], |name, kind| {
-        format!("pub const {name}: {kind}")
-    })
+    constants(
+        parameters,
+        ["i32", "i64", "f64"],
+        |name| COMMON_NAMES.contains(&name),
+        |name, kind| format!("pub const {name}: {kind}"),
+    )
 }
 
 pub(super) fn c(parameters: &[Parameter]) -> String {
-    constants(parameters, ["int", "long long", "double"], |name, kind| {
-        format!("static const {kind} {name}")
-    })
+    constants(
+        parameters,
+        ["int", "long long", "double"],
+        is_macro,
+        |name, kind| format!("static const {kind} {name}"),
+    )
 }
 
 fn constants(
     parameters: &[Parameter],
     [narrow, wide, real]: [&str; 3],
+    is_reserved: fn(&str) -> bool,
     declare: fn(&str, &str) -> String,
 ) -> String {
     let mut text = "// Tuned by Highlander.\n".to_owned();
     let mut taken = HashSet::new();
     for (index, parameter) in parameters.iter().enumerate() {
         let mut identifier = identifier(&parameter.name);
+        if is_reserved(&identifier) {
+            identifier.insert_str(0, "WEIGHT_");
+        }
         while !taken.insert(identifier.clone()) {
             identifier += &format!("_{}", index + 1);
         }
@@ -60,10 +71,7 @@ fn identifier(name: &str) -> String {
     }
     let mut words: Vec<_> = spaced.split_whitespace().collect();
     let is_usable = |word: &&str| word.starts_with(char::is_alphabetic);
-    // C's standard headers define these.
-    if !words.first().is_some_and(is_usable)
-        || matches!(words[..], ["NULL" | "EOF" | "NAN" | "INFINITY" | "FILE"])
-    {
+    if !words.first().is_some_and(is_usable) {
         words.insert(0, "WEIGHT");
     }
     words.join("_")

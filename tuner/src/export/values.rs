@@ -1,49 +1,145 @@
-//! The parameters that an export lists.
+//! The parameters that an export lists, with all that is known of each.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use highlander_engine::Weights;
 
-use crate::config::weights::Assignment;
-use crate::error::Result;
+use super::saved;
+use crate::config::weights::{self, Assignment};
+use crate::error::{Error, Result};
+use crate::formats::params;
+use crate::formats::template::Template;
 use crate::plan::{Catalog, Plan};
+use crate::run::Observer;
 use crate::space::Parameter;
+use crate::store::SavedRun;
+
+/// What a WEIGHTS argument stands for. Each parameter's `start` is its value.
+pub(crate) struct Values {
+    /// Those that it names.
+    pub given: Vec<Parameter>,
+    /// For the embedded engine, the others as well.
+    pub all: Vec<Parameter>,
+    pub run: Option<SavedRun>,
+}
+
+impl Values {
+    pub fn read(text: &str, wants_candidate: bool, observer: &mut dyn Observer) -> Result<Self> {
+        if let Some(folder) = weights::folder_of(text) {
+            return saved::of_run(folder, wants_candidate, observer);
+        } else if wants_candidate {
+            let cause = format!("--candidate needs a run folder, and \"{text}\" is none");
+            return Err(Error::input(cause));
+        } else if !weights::is_built_in(text) && Path::new(text).exists() {
+            return Self::of_file(Path::new(text), observer);
+        }
+        let assignments = weights::read(text)?;
+        let all = complete(&assignments)?;
+        let given = match assignments.is_empty() {
+            true => all.clone(),
+            false => assignments.iter().map(foreign).collect(),
+        };
+        Ok(Self {
+            given,
+            all,
+            run: None,
+        })
+    }
+
+    pub(super) fn of_file(path: &Path, observer: &mut dyn Observer) -> Result<Self> {
+        let entries = params::read(path)?;
+        if let Some(entry) = entries.iter().find(|entry| entry.value.is_none()) {
+            let (path, line) = (path.display(), entry.line);
+            observer.warn(&format!(
+                "{path}:{line}: where there is no value, the middle of the range is taken"
+            ));
+        }
+        let given: Vec<_> = entries.iter().map(params::Entry::parameter).collect();
+        let assignment = |(entry, parameter): (&params::Entry, &Parameter)| Assignment {
+            place: Some((path.to_owned(), entry.line)),
+            ..Assignment::new(&parameter.name, parameter.start)
+        };
+        let assignments: Vec<_> = entries.iter().zip(&given).map(assignment).collect();
+        let is_foreign = !is_embedded(&assignments);
+        let is_described = |one: &&Parameter| is_foreign || one.range().is_finite();
+        let all = described_by(complete(&assignments)?, given.iter().filter(is_described));
+        Ok(Self {
+            given,
+            all,
+            run: None,
+        })
+    }
+
+    /// The template with the values in place, and a warning for what either has that the other lacks.
+    pub fn fill(&self, template: &Template) -> Result<(String, Vec<String>)> {
+        let values: Vec<_> = (self.all.iter().map(|one| (one.name.as_str(), one.start))).collect();
+        let text = template.fill(&values)?;
+        let wanted = self
+            .run
+            .as_ref()
+            .map_or(&self.given[..], |run| &run.plan.space);
+        let left_out = template.lacking(wanted.iter().map(|one| one.name.as_str()));
+        Ok((
+            text,
+            template
+                .unfilled(&values)
+                .into_iter()
+                .chain(left_out)
+                .collect(),
+        ))
+    }
+}
 
 /// Every weight of a run, with the tuned ones at `values`.
 pub(crate) fn of_plan(plan: &Plan, values: &[f64]) -> Result<Vec<Parameter>> {
-    let assignment = |(name, value): (&str, f64)| Assignment {
-        name: name.to_owned(),
-        value,
-        place: None,
-    };
-    let assignments: Vec<_> = plan.weights(values).into_iter().map(assignment).collect();
+    let weights = plan.weights(values).into_iter();
+    let assignments: Vec<_> = weights
+        .map(|(name, value)| Assignment::new(name, value))
+        .collect();
     let all = if plan.task.is_embedded() {
         embedded(&assignments)?
     } else {
         assignments.iter().map(foreign).collect()
     };
-    let tuned: HashMap<_, _> = plan.space.iter().map(|one| (&one.name, one)).collect();
-    let with_own_range = |parameter: Parameter| match tuned.get(&parameter.name) {
+    let held: Vec<_> = (plan
+        .config()
+        .held
+        .iter()
+        .map(|(name, given)| given.parameter(name)))
+    .collect();
+    Ok(described_by(all, held.iter().chain(plan.space.iter())))
+}
+
+/// The values of `all`, with the range, step and type that `known` gives the same name.
+fn described_by<'a>(
+    all: Vec<Parameter>,
+    known: impl Iterator<Item = &'a Parameter>,
+) -> Vec<Parameter> {
+    let known: HashMap<_, _> = known.map(|one| (&one.name, one)).collect();
+    let describe = |parameter: Parameter| match known.get(&parameter.name) {
         Some(&own) => Parameter {
             start: parameter.start,
             ..own.clone()
         },
         None => parameter,
     };
-    Ok(all.into_iter().map(with_own_range).collect())
+    all.into_iter().map(describe).collect()
 }
 
 /// All of the embedded engine's weights, unless the names are plainly another engine's.
 pub(crate) fn complete(assignments: &[Assignment]) -> Result<Vec<Parameter>> {
-    let group = |name: &str| name.split_once('.').map(|(group, _)| group.to_owned());
-    let groups: Vec<_> = (Weights::specs().iter())
-        .map(|spec| group(&spec.name))
-        .collect();
-    if (assignments.iter()).all(|one| groups.contains(&group(&one.name))) {
+    if is_embedded(assignments) {
         embedded(assignments)
     } else {
         Ok(assignments.iter().map(foreign).collect())
     }
+}
+
+fn is_embedded(assignments: &[Assignment]) -> bool {
+    let group = |name: &str| name.split_once('.').map(|(group, _)| group.to_owned());
+    let groups: Vec<_> = (Weights::specs().iter().map(|spec| group(&spec.name))).collect();
+    (assignments.iter()).all(|one| groups.contains(&group(&one.name)))
 }
 
 fn embedded(assignments: &[Assignment]) -> Result<Vec<Parameter>> {

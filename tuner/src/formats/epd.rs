@@ -30,6 +30,15 @@ pub(super) fn read<'a>(
         );
         return Ok(None);
     };
+    // Files that were joined end to end have such a line where one lacked its last line end.
+    if !rest.contains('"')
+        && rest
+            .split_whitespace()
+            .any(|word| word.matches('/').count() >= 7)
+    {
+        skipped.skip(path, number, "the line has two positions");
+        return Ok(None);
+    }
     let read = match skipped.is_chess960 {
         true => Position::from_chess960_fen,
         false => Position::from_fen_repairing,
@@ -90,14 +99,18 @@ fn is_counter(field: &str) -> bool {
     !field.is_empty() && field.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// What follows `opcode` among EPD operations, without its quotes.
-pub(super) fn operand<'a>(operations: &'a str, opcode: &str) -> Option<&'a str> {
+/// The parts between the semicolons that are not in quotes.
+pub(super) fn operations(text: &str) -> impl Iterator<Item = &str> {
     let mut is_quoted = false;
-    let ends_operation = move |letter| {
+    text.split(move |letter| {
         is_quoted ^= letter == '"';
         letter == ';' && !is_quoted
-    };
-    operations.split(ends_operation).find_map(|operation| {
+    })
+}
+
+/// What follows `opcode` among EPD operations, without its quotes.
+pub(super) fn operand<'a>(text: &'a str, opcode: &str) -> Option<&'a str> {
+    operations(text).find_map(|operation| {
         let (name, operand) = operation.trim().split_once(char::is_whitespace)?;
         (name == opcode).then(|| operand.trim().trim_matches('"'))
     })

@@ -1,7 +1,9 @@
 //! Large text files, plain or packed, read line by line in little memory.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
+
+use flate2::bufread::GzDecoder;
 
 use super::limits::{ALWAYS_UNPACKED_BYTES, LINE_BYTES, MEGABYTE, PACKING_RATIO};
 use super::text::{self, GZIP_MARK, ZIP_MARK};
@@ -66,14 +68,14 @@ pub(super) fn for_each_source(
             }
         }
     } else if is_gzip {
-        let mut unpacked = flate2::bufread::MultiGzDecoder::new(file);
-        let stored_name = unpacked.header().and_then(|header| header.filename());
+        let first = GzDecoder::new(file);
+        let stored_name = first.header().and_then(|header| header.filename());
         let inner_name = match (path.with_extension(""), stored_name) {
             (stem, _) if stem.extension().is_some() => stem,
             (_, Some(name)) => String::from_utf8_lossy(name).into_owned().into(),
             (_, None) => path.to_owned(),
         };
-        visit(path.to_owned(), &inner_name, &mut unpacked)?;
+        visit(path.to_owned(), &inner_name, &mut Members(Some(first)))?;
     } else {
         visit(path.to_owned(), path, &mut file)?;
     }
@@ -81,6 +83,32 @@ pub(super) fn for_each_source(
         return Err(Error::in_file(path, "the file is empty"));
     }
     Ok(())
+}
+
+/// The members of a gzip file, one after another. Tapes and some tools pad one with zeros.
+struct Members<File>(Option<GzDecoder<File>>);
+
+impl<File: BufRead> Read for Members<File> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(mut member) = self.0.take() {
+            let count = member.read(buffer)?;
+            if count > 0 || buffer.is_empty() {
+                self.0 = Some(member);
+                return Ok(count);
+            }
+            let mut file = member.into_inner();
+            while let zeros @ 1.. = file
+                .fill_buf()?
+                .iter()
+                .take_while(|&&byte| byte == 0)
+                .count()
+            {
+                file.consume(zeros);
+            }
+            self.0 = (!file.fill_buf()?.is_empty()).then(|| GzDecoder::new(file));
+        }
+        Ok(0)
+    }
 }
 
 fn is_desktop_litter(name: &str) -> bool {

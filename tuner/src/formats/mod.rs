@@ -1,15 +1,19 @@
 //! Reading and writing the files that people give us.
 
 pub(crate) mod cells;
+pub(crate) mod code;
+pub(crate) mod document;
 pub(crate) mod duration;
 mod epd;
 pub(crate) mod formula;
 pub(crate) mod labelled;
 pub(crate) mod limits;
 mod lines;
+mod numbers;
 pub(crate) mod openings;
 pub(crate) mod params;
 pub(crate) mod pgn;
+mod records;
 mod skipped;
 pub(crate) mod suite;
 pub(crate) mod table;

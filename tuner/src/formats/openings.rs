@@ -1,5 +1,6 @@
 //! Opening books: EPD, FEN or PGN, plain or packed.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -34,14 +35,40 @@ fn read_as(path: &Path, is_chess960: bool) -> Result<(Vec<Position>, Skipped)> {
         }
         source.for_each_line(|number, line| {
             if let Some(line) = text::content(line)
-                && let Some((position, _)) = epd::read(&name, number, line, &mut skipped)?
+                && let Some((position, rest)) =
+                    epd::read(&name, number, &as_fen(line), &mut skipped)?
             {
-                book.add(position, &name, number, &mut skipped)?;
+                match after_moves(position, rest) {
+                    Ok(position) => book.add(position, &name, number, &mut skipped)?,
+                    Err(cause) => skipped.skip(&name, number, cause),
+                }
             }
             Ok(())
         })
     })?;
     Ok((book.positions, skipped))
+}
+
+/// A line may be written as for UCI's `position` command.
+fn as_fen(line: &str) -> Cow<'_, str> {
+    let line = line.strip_prefix("position ").unwrap_or(line);
+    match line.strip_prefix("startpos") {
+        Some(rest) => (Position::start().fen() + rest).into(),
+        None => line.strip_prefix("fen ").unwrap_or(line).into(),
+    }
+}
+
+/// Plays the `moves` that follow a position.
+fn after_moves(mut position: Position, rest: &str) -> Result<Position, String> {
+    for word in epd::operand(rest, "moves")
+        .unwrap_or_default()
+        .split_whitespace()
+    {
+        let illegal = || format!("{} is not a legal move", text::quoted(word));
+        let chosen = position.parse_san(word).ok_or_else(illegal)?;
+        position.play(chosen);
+    }
+    Ok(position)
 }
 
 #[derive(Default)]

@@ -28,6 +28,11 @@ impl Skipped {
         }
     }
 
+    /// Notes something of the file as a whole.
+    pub fn warn(&mut self, path: &Path, cause: impl Display) {
+        self.warnings.push(format!("{}: {cause}", path.display()));
+    }
+
     /// Notes a position that is used without a castling right that it claimed.
     pub fn drop_castling(&mut self, path: &Path, line: usize) {
         self.mended += 1;

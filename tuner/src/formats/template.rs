@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::cells::write_number;
 use super::limits::{FILE_BYTES, NAME_CHARS};
-use super::text;
+use super::text::{self, some_names};
 use crate::error::{Error, Result};
 
 /// How many pairs of names are compared in the search for a slip, so that it stays quick.
@@ -81,6 +81,40 @@ impl Template {
             );
         }
         Ok(filled + &self.text[copied..])
+    }
+
+    /// A warning about the names in braces that have no value. They may be the user's own code.
+    pub fn unfilled(&self, values: &[(&str, f64)]) -> Option<String> {
+        let known: HashSet<_> = values.iter().map(|value| value.0).collect();
+        let mut names = self.names();
+        names.retain(|name| !known.contains(name));
+        let start = self.text.find(&format!("{{{}}}", names.first()?))?;
+        let place = match self.path.as_os_str().is_empty() {
+            true => String::new(),
+            false => format!(
+                "{}:{}: ",
+                self.path.display(),
+                1 + self.text[..start].matches('\n').count()
+            ),
+        };
+        let names = some_names(names.into_iter())?;
+        Some(format!(
+            "{place}these names in braces have no value, and stay as they are: {names}"
+        ))
+    }
+
+    /// A warning about those of `wanted` that the template has no place for.
+    pub fn lacking<'a>(&self, wanted: impl Iterator<Item = &'a str>) -> Option<String> {
+        let used: HashSet<_> = self
+            .braced
+            .iter()
+            .map(|range| &self.text[range.clone()])
+            .collect();
+        let names = some_names(wanted.filter(|name| !used.contains(name)))?;
+        Some(format!(
+            "{}: these values have no place in the template: {names}",
+            self.path.display()
+        ))
     }
 
     /// The first braces around what is nearly the name of a parameter.

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
+use std::ops::Range;
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -88,7 +89,7 @@ fn binary_kind(bytes: &[u8]) -> Option<&'static str> {
 }
 
 /// Whether the extension is `extension`, in any letter case.
-pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension()
         .is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
@@ -118,4 +119,19 @@ pub(crate) fn quoted(text: &str) -> String {
         ""
     };
     format!("\"{start}{rest}\"")
+}
+
+/// Where `part`, a slice of `text`, lies in it.
+pub(super) fn span_of(part: &str, text: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}
+
+/// The first few names in quotes, and how many more there are; none if there is no name.
+pub(crate) fn some_names<'a>(mut names: impl Iterator<Item = &'a str>) -> Option<String> {
+    let first = (names.by_ref().take(10).map(quoted)).reduce(|all, one| all + ", " + &one)?;
+    Some(match names.count() {
+        0 => first,
+        more => format!("{first} and {more} more"),
+    })
 }

@@ -150,6 +150,9 @@ fn try_engine(engine: &UciEngine, space: &Space, config: &mut Config) -> Result<
             .warnings
             .extend(preflight::score_warning(&engine, &start, limit)?);
     }
+    if let Some((template, _)) = &engine.file {
+        (effects.warnings).extend(template.unfilled(&engine.weights(&start)));
+    }
     settings.reuse.get_or_insert(effects.reuse_is_safe);
     Ok(effects.warnings)
 }

@@ -1,9 +1,10 @@
 //! Fills in all that a config leaves open, and refuses what would waste a night.
 
 use super::{BlackBox, Catalog, Exact, Plan, Task};
-use crate::config::{Budget, Config, DEFAULT_SEED, FORMAT, Number, Seed, Source};
+use crate::config::{Budget, Config, DEFAULT_SEED, FORMAT, Number, ParameterConfig, Seed, Source};
 use crate::error::{Error, Result};
 use crate::formats::template::Template;
+use crate::space::Parameter;
 use crate::strategy::{self, Kind};
 
 const DEFAULT_GAMES: u64 = 20_000;
@@ -26,7 +27,7 @@ pub(crate) fn resolve(mut config: Config) -> Result<(Plan, Vec<String>)> {
     match &plan.task.clone() {
         Task::Games(games) => warnings.extend(plan.settle_games(games)?),
         Task::Noisy(function) | Task::Exact(Exact::Score(function)) => {
-            check_names(&plan, function)?
+            warnings.extend(check_names(&plan, function)?);
         }
         Task::Exact(Exact::Fit(fit)) => drop(plan.regression(fit)?),
     }
@@ -147,21 +148,34 @@ fn choose_parameters(config: &mut Config, task: &Task) -> Result<Vec<String>> {
         return nothing(hint).map_err(|error| catalog.warnings().iter().fold(error, Error::hint));
     }
     config.parameters = (tuned.iter().map(|one| (one.name.clone(), one.into()))).collect();
+    let is_described = |one: &&Parameter| !task.is_embedded() || catalog.is_listed(&one.name);
+    for one in fixed.iter().filter(is_described) {
+        let held = ParameterConfig {
+            value: None,
+            ..one.into()
+        };
+        if held.min.is_some() || held.max.is_some() {
+            config.held.insert(one.name.clone(), held);
+        }
+    }
     config.fixed = (fixed.into_iter().map(|one| (one.name, Number(one.start)))).collect();
     (config.start, config.params, config.out) = (None, None, None);
     (config.only, config.skip) = Default::default();
     Ok(catalog.warnings())
 }
 
-/// Refuses a slip in the command's `{name}`s.
-fn check_names(plan: &Plan, function: &BlackBox) -> Result<()> {
+/// Refuses a slip in the command's `{name}`s, and warns of any other that has no value.
+fn check_names(plan: &Plan, function: &BlackBox) -> Result<Option<String>> {
     let Some(command) = &function.command else {
-        return Ok(());
+        return Ok(None);
     };
     let values = plan.weights(&plan.space.start());
     // `${name}` is a shell's own.
-    match Template::of_text(command.run.replace("${", "$")).find_slip(&values) {
+    let template = Template::of_text(command.run.replace("${", "$"));
+    match template.find_slip(&values) {
         Some(slip) => Err(slip.error(|cause| plan.config.source.error("run", cause))),
-        None => Ok(()),
+        None => {
+            Ok((template.unfilled(&values)).map(|warning| format!("in the command, {warning}")))
+        }
     }
 }

@@ -122,7 +122,10 @@ impl Folder {
 
 /// Whether a killed process was writing this.
 fn is_temporary(file: &Path) -> bool {
-    name(file).starts_with('.') && name(file).ends_with(".tmp")
+    let process = name(file)
+        .strip_suffix(".tmp")
+        .and_then(|stem| stem.rsplit_once('.'));
+    process.is_some_and(|(stem, id)| stem.starts_with('.') && id.parse::<u32>().is_ok())
 }
 
 fn create_numbered() -> Result<PathBuf> {

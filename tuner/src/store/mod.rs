@@ -8,6 +8,7 @@ mod format_v1;
 #[cfg(test)]
 mod fuzz;
 mod journal;
+mod outputs;
 mod positions;
 mod saved;
 mod summary;
@@ -19,5 +20,6 @@ pub(crate) use contents::{CANDIDATE_FILE, PAGE_FILE, check_is_not_of_run};
 pub(crate) use files::write_atomically;
 pub(crate) use folder::{Folder, shell_word};
 pub(crate) use format_v1::Fingerprints;
+pub(crate) use outputs::{Output, is_same_file};
 pub(crate) use saved::{SavedRun, doubt_about};
 pub(crate) use writer::RunWriter;

@@ -1,163 +1,215 @@
-//! A JSON object from names to numbers, or to weather-factory's objects.
+//! JSON, or what Python prints: names with numbers, objects or ranges, alone or among settings.
 
-use std::cell::Cell;
-use std::fmt;
-use std::io::{self, Read};
+use std::ops::Range;
 
-use serde::Deserializer;
-use serde::de::{self, Deserialize, MapAccess, Visitor};
+use jsonc_parser::ast::{Object, Value};
+use jsonc_parser::common::Ranged;
+use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
-use super::{Entry, Field, List};
+use super::fields::{Field, word};
+use super::{Entry, List, WEATHER_STEPS_PER_C_END};
 use crate::error::{Error, Result};
-use crate::formats::cells::Numbers;
-use crate::formats::text::{content, quoted};
+use crate::formats::cells::rounded;
+use crate::formats::numbers::is_number;
+use crate::formats::records::Cell;
+use crate::formats::text::{content, quoted, span_of};
 
-pub(super) fn read(text: &str, list: &mut List) -> Result<()> {
-    let mut json = String::new();
-    for line in text.lines() {
-        json.extend([content(line).unwrap_or_default(), "\n"]);
+/// The keys under which tuners keep their parameters, apart from their settings.
+const COLLECTIONS: [&str; 5] = [
+    "parameter_ranges",
+    "uci_params",
+    "params",
+    "parameters",
+    "weights",
+];
+
+/// The JSON that begins at `start`, perhaps as the quoted argument of a flag.
+pub(super) fn find(text: &str, start: usize) -> Option<Range<usize>> {
+    let rest = text[start..].trim_end();
+    let inside = |text: &str| {
+        text.strip_prefix('[')
+            .is_some_and(|rest| rest.trim_start().starts_with('{'))
+    };
+    if rest.starts_with('{') || inside(rest) {
+        return Some(span_of(rest, text));
     }
-    let (path, line) = (list.path, Cell::new(1));
-    let mut refusal = None;
-    let mut parser = serde_json::Deserializer::from_reader(Counted {
-        rest: json.as_bytes(),
-        line: &line,
-    });
-    let parsed = parser.deserialize_map(Parameters {
-        list,
-        line: &line,
-        refusal: &mut refusal,
-    });
-    parsed.and_then(|()| parser.end()).map_err(|cause| {
-        refusal.unwrap_or_else(|| {
-            Error::at(
-                path,
-                cause.line().max(1),
-                format!("bad JSON: {}", without_place(&cause)),
-            )
-        })
-    })
+    let argument = text
+        .split_once("--input-param")
+        .map_or(rest, |parts| parts.1);
+    let object = argument
+        .trim_start_matches([' ', '='])
+        .strip_prefix('"')?
+        .split('"')
+        .next()?;
+    (object.starts_with('{') && object.contains(':')).then(|| span_of(object, text))
 }
 
-fn without_place(cause: &impl fmt::Display) -> String {
-    let text = cause.to_string();
-    text.rsplit_once(" at line ")
-        .map_or(&*text, |parts| parts.0)
-        .chars()
-        .take(200)
+pub(super) fn read(text: &str, list: &mut List) -> Result<()> {
+    let without_comment = |line: &str| match content(line) {
+        Some(_) => line.to_owned(),
+        None => " ".repeat(line.len()),
+    };
+    let text = text
+        .split('\n')
+        .map(without_comment)
+        .collect::<Vec<_>>()
+        .join("\n");
+    let parsed = parse_to_ast(&text, &CollectOptions::default(), &ParseOptions::default());
+    let root = parsed.map_err(|cause| {
+        Error::at(
+            list.path,
+            cause.line_display(),
+            format!("bad JSON: {}", cause.kind()),
+        )
+    })?;
+    let mut reader = Reader {
+        line_ends: text.match_indices('\n').map(|(at, _)| at).collect(),
+        list,
+    };
+    match root
+        .value
+        .as_ref()
+        .map(|root| collection(root).unwrap_or(root))
+    {
+        Some(Value::Object(all)) => (all.properties.iter())
+            .try_for_each(|one| reader.add(Some(one.name.as_str()), one.start(), &one.value)),
+        Some(Value::Array(all)) => {
+            (all.elements.iter()).try_for_each(|one| reader.add(None, one.start(), one))
+        }
+        _ => Err(Error::in_file(
+            list.path,
+            "bad JSON: expected an object with a key for each parameter",
+        )),
+    }
+}
+
+fn collection<'a, 'b>(value: &'a Value<'b>) -> Option<&'a Value<'b>> {
+    let Value::Object(object) = value else {
+        return None;
+    };
+    let is_collection = |value: &&Value| match value {
+        // A parameter may have such a name.
+        Value::Object(inner) => !describes_one(inner),
+        other => matches!(other, Value::Array(_)),
+    };
+    let named = |key: &&str| {
+        object
+            .get(key)
+            .map(|found| &found.value)
+            .filter(is_collection)
+    };
+    let deeper = || {
+        object
+            .properties
+            .iter()
+            .find_map(|one| collection(&one.value))
+    };
+    COLLECTIONS.iter().find_map(named).or_else(deeper)
+}
+
+fn describes_one(object: &Object) -> bool {
+    let mut fields = object
+        .properties
+        .iter()
+        .map(|one| Field::named(one.name.as_str()));
+    fields.clone().all(|field| field.is_some())
+        && fields.any(|field| matches!(field, Some(Field::Value | Field::Start | Field::Min)))
+}
+
+struct Reader<'a, 'b> {
+    list: &'a mut List<'b>,
+    line_ends: Vec<usize>,
+}
+
+impl Reader<'_, '_> {
+    fn add(&mut self, name: Option<&str>, offset: usize, value: &Value) -> Result<()> {
+        let line = self.line_ends.partition_point(|&end| end < offset) + 1;
+        let refusal = |cause: String| self.list.refusal(line, name.unwrap_or("?"), &cause);
+        let mut cells = Vec::from_iter(name.map(|name| (Field::Name, word(name))));
+        cells.extend(match value {
+            Value::Object(object) => described(object).map_err(refusal)?,
+            Value::StringLit(text) if !is_number(&text.value) => {
+                range(&text.value).map_err(refusal)?
+            }
+            other => vec![(Field::Value, cell(other).map_err(refusal)?)],
+        });
+        let mut entry = self.list.entry(line, &cells, None)?;
+        if let Value::Object(object) = value {
+            adapt(object, &mut entry);
+        }
+        self.list.add(entry)
+    }
+}
+
+/// Takes account of what one tuner means by its keys.
+fn adapt(object: &Object, entry: &mut Entry) {
+    let has = |key| object.get(key).is_some();
+    let is_spelt_whole = |key| matches!(object.get(key).map(|found| &found.value), Some(Value::NumberLit(number)) if !number.value.contains(['.', 'e', 'E']));
+    // The state of weather-factory or of fishtest, or the input of Lakas.
+    entry.seems_whole = entry.has_whole_range()
+        && ((has("name") && (has("min_value") || has("theta"))) || is_spelt_whole("init"));
+    if has("min_value") && has("step") {
+        entry.step = (entry.step).map(|step| rounded(step / WEATHER_STEPS_PER_C_END, 12));
+    }
+}
+
+fn described(object: &Object) -> Result<Vec<(Field, Cell)>, String> {
+    let keys = object.properties.iter().map(|one| one.name.as_str());
+    let fields = Field::all_named(keys).map_err(|cause| format!("the key {cause}"))?;
+    let pairs = fields
+        .into_iter()
+        .zip(&object.properties)
+        .filter(|(field, _)| *field != Field::Note);
+    pairs
+        .map(|(field, one)| Ok((field, cell(&one.value)?)))
         .collect()
 }
 
-/// Tells how far the parser has come, which serde does not.
-struct Counted<'a> {
-    rest: &'a [u8],
-    line: &'a Cell<usize>,
-}
-
-impl Read for Counted<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.rest.read(buffer)?;
-        let line_ends = buffer[..count]
-            .iter()
-            .filter(|&&byte| byte == b'\n')
-            .count();
-        self.line.set(self.line.get() + line_ends);
-        Ok(count)
-    }
-}
-
-/// Takes the entries one by one, because a map would lose the first of two equal keys.
-struct Parameters<'a, 'b> {
-    list: &'a mut List<'b>,
-    line: &'a Cell<usize>,
-    refusal: &'a mut Option<Error>,
-}
-
-impl<'de> Visitor<'de> for Parameters<'_, '_> {
-    type Value = ();
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("an object with a key for each parameter")
-    }
-
-    fn visit_map<Map: MapAccess<'de>>(self, mut map: Map) -> Result<(), Map::Error> {
-        while let Some(name) = map.next_key::<String>()? {
-            let line = self.line.get();
-            let added = match map.next_value() {
-                Ok(Described(entry)) => self.list.add(Entry {
-                    name,
-                    line,
-                    ..entry
-                }),
-                Err(cause) => {
-                    Err(self
-                        .list
-                        .refusal(self.line.get(), &name, &without_place(&cause)))
-                }
-            };
-            if let Err(error) = added {
-                *self.refusal = Some(error);
-                return Err(de::Error::custom("refused"));
-            }
+fn cell(value: &Value) -> Result<Cell, String> {
+    let span = value.start()..value.end();
+    let (text, span) = match value {
+        Value::NumberLit(number) => (number.value, span),
+        Value::StringLit(text) => (text.value.trim(), span.start + 1..span.end - 1),
+        Value::BooleanLit(flag) => (if flag.value { "1" } else { "0" }, span),
+        Value::NullKeyword(_) => ("", span),
+        Value::Object(_) | Value::Array(_) => {
+            return Err("expected a number, or an object with value, min, max and step".to_owned());
         }
-        Ok(())
-    }
+    };
+    let text = text.to_owned();
+    Ok(Cell { text, span })
 }
 
-/// A parameter without its name.
-#[derive(Default)]
-struct Described(Entry);
-
-impl<'de> Deserialize<'de> for Described {
-    fn deserialize<Parser: Deserializer<'de>>(parser: Parser) -> Result<Self, Parser::Error> {
-        parser.deserialize_any(Self::default())
+/// A range as chess-tuning-tools has it: `Integer(4, 18)`, `Real(0.01, 1, prior='log-uniform')` or `(0.0, 1.0)`.
+fn range(text: &str) -> Result<Vec<(Field, Cell)>, String> {
+    let unlike = || {
+        format!(
+            "{} is neither a number nor a range such as Integer(1, 9) or Real(0, 1)",
+            quoted(text)
+        )
+    };
+    let (kind, arguments) = (text.trim().strip_suffix(')'))
+        .and_then(|text| text.split_once('('))
+        .ok_or_else(unlike)?;
+    let kind = match kind.trim() {
+        "" if arguments.contains('.') => "real",
+        "" => "integer",
+        kind @ ("Integer" | "Real") => kind,
+        _ => return Err(unlike()),
+    };
+    let (mut cells, mut places) = (
+        vec![(Field::Type, word(kind))],
+        [Field::Min, Field::Max, Field::Scale].into_iter(),
+    );
+    for argument in arguments.split(',') {
+        let (field, value) = match argument.split_once('=') {
+            Some((key, value)) => (Field::named(key), value),
+            None => (places.next(), argument),
+        };
+        cells.push((
+            field.ok_or_else(unlike)?,
+            word(value.trim().trim_matches(['"', '\''])),
+        ));
     }
-}
-
-impl<'de> Visitor<'de> for Described {
-    type Value = Self;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("a number, or an object with value, min_value, max_value and step")
-    }
-
-    fn visit_f64<Fault>(self, value: f64) -> Result<Self, Fault> {
-        Ok(Self(Entry { value, ..self.0 }))
-    }
-
-    fn visit_i64<Fault: de::Error>(self, value: i64) -> Result<Self, Fault> {
-        self.visit_f64(value as f64)
-    }
-
-    fn visit_u64<Fault: de::Error>(self, value: u64) -> Result<Self, Fault> {
-        self.visit_f64(value as f64)
-    }
-
-    fn visit_map<Map: MapAccess<'de>>(mut self, mut map: Map) -> Result<Self, Map::Error> {
-        let mut seen = Vec::new();
-        while let Some(key) = map.next_key::<String>()? {
-            let fault =
-                |cause: &str| de::Error::custom(format!("the key {} {cause}", quoted(&key)));
-            let field = Field::named(&key)
-                .ok_or_else(|| fault("is not value, min_value, max_value, step, type or scale"))?;
-            if seen.contains(&field) {
-                return Err(fault("is given twice"));
-            }
-            seen.push(field);
-            let cell = match field {
-                Field::Name | Field::Type | Field::Scale | Field::Note => map.next_value()?,
-                _ => map
-                    .next_value::<Option<f64>>()?
-                    .map(|value| value.to_string())
-                    .unwrap_or_default(),
-            };
-            field
-                .store(&cell, &mut self.0, |cell| Numbers::default().read(cell))
-                .map_err(de::Error::custom)?;
-        }
-        if !seen.contains(&Field::Value) {
-            return Err(de::Error::custom("it has no value"));
-        }
-        Ok(self)
-    }
+    Ok(cells)
 }

@@ -1,21 +1,37 @@
-//! Parameter files: those of OpenBench, fishtest and weather-factory, and our own exports.
+//! Parameter and result files: those of other tuners, and our own exports.
 
 mod assignments;
+mod clop;
+mod fields;
 mod json;
+mod results;
 mod rows;
+mod toml;
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::Path;
 
 use super::limits::{NAME_CHARS, PARAMETERS};
+use super::numbers::is_number;
 use super::text::{self, quoted};
 use crate::error::{Error, Result};
+use crate::space::{Parameter, Scale};
+use assignments::Syntax;
+
+/// weather-factory's `step` is the perturbation at the start of a tune, and `c_end` that at the end.
+pub(crate) const WEATHER_STEPS_PER_C_END: f64 = 3.0;
+/// With a smaller `c_end`, both sides of a pair would mostly round to the same integer.
+pub(crate) const LEAST_WHOLE_STEP: f64 = 0.5;
+/// How many lines with content may stand above the parameters.
+const TITLE_LINES: usize = 20;
 
 /// One parameter, with as much as its file says.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Entry {
     pub name: String,
-    pub value: f64,
+    /// None when the file gives only a range.
+    pub value: Option<f64>,
     pub min: Option<f64>,
     pub max: Option<f64>,
     /// The `step` or `c_end`.
@@ -23,36 +39,130 @@ pub(crate) struct Entry {
     pub r_end: Option<f64>,
     /// None when the file does not say.
     pub integer: Option<bool>,
+    /// Whether it has no type, but comes from a tuner that would play it as a whole number.
+    pub seems_whole: bool,
     /// Whether its scale is logarithmic.
     pub is_log: bool,
     pub line: usize,
+    /// Where the value is written, and with which decimal mark.
+    pub span: Range<usize>,
+    pub has_decimal_comma: bool,
+}
+
+impl Entry {
+    /// The value, or else the middle of the range.
+    pub fn start(&self) -> f64 {
+        let [min, max] = [self.min, self.max].map(Option::unwrap_or_default);
+        let middle = match self.is_log && min > 0.0 {
+            true => min.sqrt() * max.sqrt(),
+            false => min.midpoint(max),
+        };
+        let whole = (self.integer == Some(true)).then(|| middle.round());
+        self.value.or(whole).unwrap_or(middle)
+    }
+
+    /// The parameter as far as the file alone describes it.
+    pub fn parameter(&self) -> Parameter {
+        let is_bare = self.min.is_none() && self.max.is_none();
+        let mut parameter = Parameter {
+            name: self.name.clone(),
+            start: self.start(),
+            min: self.min.unwrap_or(f64::NEG_INFINITY),
+            max: self.max.unwrap_or(f64::INFINITY),
+            given_step: self.step,
+            r_end: self.r_end,
+            integer: (self.integer).unwrap_or(self.seems_whole || self.could_be_whole(is_bare)),
+            scale: if self.is_log {
+                Scale::Log
+            } else {
+                Scale::Linear
+            },
+        };
+        if parameter.integer && parameter.min.ceil() <= parameter.max.floor() {
+            (parameter.min, parameter.max) = (parameter.min.ceil(), parameter.max.floor());
+            parameter.start = parameter.nearest(parameter.start);
+        }
+        parameter
+    }
+
+    fn could_be_whole(&self, is_bare: bool) -> bool {
+        self.start().fract() == 0.0 && (is_bare || self.has_whole_range())
+    }
+
+    /// Whether the bounds and the step would suit an integer.
+    fn has_whole_range(&self) -> bool {
+        let is_whole = |bound: Option<f64>| bound.is_some_and(|bound| bound.fract() == 0.0);
+        is_whole(self.min)
+            && is_whole(self.max)
+            && self.step.is_none_or(|step| step >= LEAST_WHOLE_STEP)
+    }
 }
 
 /// The parameters of a file in its own order. Any bad one refuses the whole file.
 pub(crate) fn read(path: &Path) -> Result<Vec<Entry>> {
-    let text = text::read(path)?;
-    let Some((_, first)) = text::content_lines(&text).next() else {
+    parse(path, &text::read(path)?)
+}
+
+/// The parameters in `text`, which has LF line ends and is what the file at `path` holds.
+pub(crate) fn parse(path: &Path, text: &str) -> Result<Vec<Entry>> {
+    if text::content_lines(text).next().is_none() {
         return Err(Error::in_file(
             path,
             "the file is empty, or has only comments",
         ));
-    };
+    }
     let mut list = List {
         path,
         entries: Vec::new(),
         lines: HashMap::new(),
     };
-    if first.starts_with('{') || text::has_extension(path, "json") {
-        json::read(&text, &mut list)?;
-    } else if let Some(syntax) = assignments::Syntax::of(path, first) {
-        syntax.read(&text, &mut list)?;
+    // A tuning build prints its banner first.
+    let mut top = text::content_lines(text).take(TITLE_LINES);
+    let first = top.find(|(_, line)| !is_prose(line) || Syntax::of(line).is_some());
+    let first = first.map_or(text, |(_, line)| line);
+    let start = text::span_of(first, text).start;
+    if let Some(optimum) = results::last_optimum(text) {
+        json::read(&only(text, optimum), &mut list)?;
+    } else if let Some(document) = json::find(text, start) {
+        json::read(&only(text, document), &mut list)?;
+    } else if text::has_extension(path, "json") {
+        json::read(text, &mut list)?;
+    } else if text::has_extension(path, "toml") {
+        toml::read(text, &mut list)?;
+    } else if clop::is_experiment(text) {
+        clop::read(text, &mut list)?;
+    } else if results::has_fishtest_lines(text) {
+        results::read_fishtest(text, &mut list)?;
+    } else if let Some(syntax) = Syntax::of(first) {
+        syntax.read(&only(text, start..text.len()), &mut list)?;
     } else {
-        rows::read(&text, &mut list)?;
+        rows::read(text, &mut list)?;
     }
     if list.entries.is_empty() {
         return Err(Error::in_file(path, "the file has no parameters"));
     }
     Ok(list.entries)
+}
+
+/// The text up to the end of `part`, with spaces before it, so that every line and offset stays.
+fn only(text: &str, part: Range<usize>) -> String {
+    let before = text[..part.start].bytes();
+    let blanks = before.map(|byte| if byte == b'\n' { '\n' } else { ' ' });
+    blanks.chain(text[part].chars()).collect()
+}
+
+/// Whether a line is a banner or a title, and cannot be a parameter with a slip in it.
+fn is_prose(line: &str) -> bool {
+    let words = || {
+        line.split([' ', '\t', ',', ';', '|'])
+            .filter(|word| !word.is_empty())
+    };
+    words()
+        .filter(|word| word.contains(char::is_alphabetic))
+        .count()
+        >= 3
+        && !words().next_back().is_some_and(is_number)
+        && !line.contains(['{', '='])
 }
 
 /// The parameters so far, all of them sound.
@@ -63,28 +173,26 @@ struct List<'a> {
 }
 
 impl List<'_> {
-    fn add(&mut self, entry: Entry) -> Result<()> {
+    fn add(&mut self, mut entry: Entry) -> Result<()> {
         if self.entries.len() == PARAMETERS {
             let cause = format!("the file has more than the limit of {PARAMETERS} parameters");
             return Err(Error::at(self.path, entry.line, cause));
+        }
+        if entry.min.is_some() && entry.min == entry.max {
+            // It is held still, so nothing is wrong with a step or a rate of 0.
+            entry.step.take_if(|step| *step == 0.0);
+            entry.r_end.take_if(|rate| *rate == 0.0);
+        } else if entry.integer == Some(true) && entry.step == Some(0.0) {
+            // As OpenBench does.
+            entry.step = Some(LEAST_WHOLE_STEP);
         }
         let twin = self.lines.insert(entry.name.clone(), entry.line);
         let twin = twin.map(|line| format!("it is already on line {line}"));
         if let Some(cause) = twin.or_else(|| fault(&entry)) {
             return Err(self.refusal(entry.line, &entry.name, &cause));
         }
-
         self.entries.push(entry);
         Ok(())
-    }
-
-    fn add_value(&mut self, line: usize, name: String, value: f64) -> Result<()> {
-        self.add(Entry {
-            name,
-            value,
-            line,
-            ..Entry::default()
-        })
     }
 
     fn refusal(&self, line: usize, name: &str, cause: &str) -> Error {
@@ -97,7 +205,7 @@ impl List<'_> {
 }
 
 fn fault(entry: &Entry) -> Option<String> {
-    let Entry { name, value, .. } = entry;
+    let (name, value) = (&entry.name, entry.start());
     let (min, max) = (
         entry.min.unwrap_or(f64::NEG_INFINITY),
         entry.max.unwrap_or(f64::INFINITY),
@@ -108,11 +216,11 @@ fn fault(entry: &Entry) -> Option<String> {
         format!("its name is longer than the limit of {NAME_CHARS} characters")
     } else if name.contains(char::is_control) {
         "its name has a control character".to_owned()
-    } else if !value.is_finite() {
-        format!("{value} is not a value")
+    } else if entry.value.is_none() && (entry.min.is_none() || entry.max.is_none()) {
+        "it has no value".to_owned()
     } else if min > max {
         format!("its minimum {min} is above its maximum {max}")
-    } else if !(min..=max).contains(value) {
+    } else if !(min..=max).contains(&value) {
         format!("its start {value} is outside its range, {min} to {max}")
     } else if entry.step.is_some_and(|step| step <= 0.0) {
         "its step (c_end) must be above 0".to_owned()
@@ -121,78 +229,4 @@ fn fault(entry: &Entry) -> Option<String> {
     } else {
         return None;
     })
-}
-
-/// What a column of a table, or a key of a JSON object, says of a parameter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Field {
-    Name,
-    Type,
-    Value,
-    Min,
-    Max,
-    Step,
-    REnd,
-    Scale,
-    /// The user's own remark.
-    Note,
-}
-
-impl Field {
-    fn named(title: &str) -> Option<Self> {
-        let title = title
-            .to_lowercase()
-            .replace(|letter: char| !letter.is_alphanumeric(), "");
-        Some(match title.as_str() {
-            "name" | "parameter" | "param" | "option" => Self::Name,
-            "type" | "kind" | "datatype" => Self::Type,
-            "value" | "start" | "default" | "initial" | "current" => Self::Value,
-            "min" | "minimum" | "minvalue" | "lower" => Self::Min,
-            "max" | "maximum" | "maxvalue" | "upper" => Self::Max,
-            "step" | "cend" => Self::Step,
-            "rend" => Self::REnd,
-            "scale" => Self::Scale,
-            "note" | "notes" | "comment" | "description" | "unit" | "units" => Self::Note,
-            _ => return None,
-        })
-    }
-
-    /// Stores `cell` in `entry`, reading it with `number` where the field is one.
-    fn store(
-        self,
-        cell: &str,
-        entry: &mut Entry,
-        mut number: impl FnMut(&str) -> Result<f64, String>,
-    ) -> Result<(), String> {
-        match self {
-            Self::Name => cell.clone_into(&mut entry.name),
-            Self::Value if cell.is_empty() => return Err("it has no value".to_owned()),
-            Self::Value => entry.value = number(cell)?,
-            Self::Note => {}
-            _ if cell.is_empty() => {}
-            Self::Type => entry.integer = Some(is_integer_type(cell)?),
-            Self::Scale => entry.is_log = is_log_scale(cell)?,
-            Self::Min => entry.min = Some(number(cell)?),
-            Self::Max => entry.max = Some(number(cell)?),
-            Self::Step => entry.step = Some(number(cell)?),
-            Self::REnd => entry.r_end = Some(number(cell)?),
-        }
-        Ok(())
-    }
-}
-
-fn is_log_scale(cell: &str) -> Result<bool, String> {
-    match cell.to_lowercase().as_str() {
-        "log" | "logarithmic" => Ok(true),
-        "lin" | "linear" => Ok(false),
-        _ => Err(format!("its scale is {}, not linear or log", quoted(cell))),
-    }
-}
-
-fn is_integer_type(cell: &str) -> Result<bool, String> {
-    match cell.to_lowercase().as_str() {
-        "int" | "integer" => Ok(true),
-        "float" | "real" | "double" => Ok(false),
-        _ => Err(format!("its type is {}, not int or float", quoted(cell))),
-    }
 }

@@ -1,141 +1,188 @@
 //! One parameter a row.
 
-use super::Field::{self, Max, Min, Name, REnd, Step, Type, Value};
-use super::{Entry, List, is_integer_type};
+use super::fields::Field::{self, Max, Min, Name, Note, REnd, Start, Step, Type, Value};
+use super::fields::is_integer_type;
+use super::{List, TITLE_LINES, is_prose};
 use crate::error::{Error, Result};
-use crate::formats::cells::{self, Numbers, Separator};
-use crate::formats::text::{content, content_lines, quoted};
+use crate::formats::numbers::{Numbers, is_number};
+use crate::formats::records::{Cell, Record, Separator};
+use crate::formats::text::content;
 
 const FORMS: &str = "a row is `name, value`, `name, start, min, max[, c_end[, r_end]]` \
                      or `name, int or float, start, min, max[, c_end[, r_end]]`";
 
-/// How far down the header may stand.
-const TITLE_LINES: usize = 20;
-
 pub(super) fn read(text: &str, list: &mut List) -> Result<()> {
-    let path = list.path;
-    let separator = separator_of(&content_lines(text).take(TITLE_LINES).collect::<Vec<_>>());
-    let rows = (1..).zip(text.lines());
-    let mut lines = rows
-        .filter_map(|(number, line)| Some((number, as_row(line, separator)?)))
-        .peekable();
-    lines.next_if(|(_, line)| Separator::declared_by(line).is_some());
-    let top: Vec<_> = lines.by_ref().take(TITLE_LINES).collect();
-    let header = header_in(&top, separator);
-    let first_row = header.as_ref().map_or(0, |(index, _)| index + 1);
-    let mut fields = header.as_ref().map(|(_, fields)| fields.clone());
-    let mut numbers = Numbers::default();
-    for (line, row) in top[first_row..].iter().copied().chain(lines) {
-        let cells = separator
-            .split(row)
-            .map_err(|cause| Error::at(path, line, cause))?;
-        let Some(name) = cells.first() else {
-            continue;
-        };
-        let fields = fields.get_or_insert_with(|| fields_of(&cells));
+    let (path, separator) = (list.path, separator_of(text));
+    let rows: Vec<_> = rows(text, separator).collect();
+    let above = rows
+        .iter()
+        .take(TITLE_LINES)
+        .take_while(|row| count_numbers(row) == 0);
+    let header = above.enumerate().find(|(_, row)| is_header(row));
+    let (fields, rows) = match header {
+        Some((index, row)) => {
+            let refusal = |cause| Error::at(path, row.line, format!("the column {cause}"));
+            (
+                Field::all_named(row.texts()).map_err(refusal)?,
+                &rows[index + 1..],
+            )
+        }
+        None => without_header(&rows, list)?,
+    };
+    let is_repeated = |row: &Record| header.is_some_and(|(_, first)| first.texts().eq(row.texts()));
+    let mut numbers = Numbers::new(separator);
+    for (field, cell) in rows.iter().flat_map(|row| fields.iter().zip(row.texts())) {
+        if !matches!(field, Name | Note) {
+            numbers.learn(0, cell);
+        }
+    }
+    for row in rows.iter().filter(|row| !is_repeated(row)) {
+        row.check_width()
+            .map_err(|cause| Error::at(path, row.line, cause))?;
         // Without a header, only the count of cells says what each one is.
-        if cells.len() > fields.len() || (header.is_none() && cells.len() < fields.len()) {
-            let cause = format!("its row has {} fields, not {}", cells.len(), fields.len());
-            return Err(list.refusal(line, name, &cause).hint(FORMS));
+        let (count, due) = (row.cells.len(), fields.len());
+        if count > due || (count < due && (header.is_none() || separator.is_blank())) {
+            let cause = format!("its row has {count} fields, not {due}");
+            return Err(list
+                .refusal(row.line, &row.cells[0].text, &cause)
+                .hint(FORMS));
         }
-        let mut entry = Entry {
-            line,
-            ..Entry::default()
+        let cells = row
+            .cells
+            .iter()
+            .cloned()
+            .chain(std::iter::repeat(Cell::default()));
+        let cells: Vec<_> = fields.iter().copied().zip(cells).collect();
+        let mut entry = list.entry(row.line, &cells, Some(&numbers))?;
+        // Only SPSA tuners of engines have an r_end. Those without types play whole numbers.
+        let is_result = fields.contains(&Value) && fields.contains(&Start);
+        let is_spelt_whole = |(field, cell): &(Field, Cell)| {
+            !matches!(field, Value | Start) || !cell.text.contains(['.', ','])
         };
-        let mut fault = None;
-        for (index, field) in fields.iter().enumerate() {
-            let cell = cells.get(index).map_or("", String::as_str);
-            let stored =
-                field.map(|field| field.store(cell, &mut entry, |cell| numbers.read(cell)));
-            fault = fault.or(stored.and_then(Result::err));
-        }
-        match fault {
-            Some(cause) => return Err(list.refusal(line, &entry.name, &cause)),
-            None => list.add(entry)?,
-        }
+        entry.seems_whole = entry.r_end.is_some()
+            && entry.has_whole_range()
+            && (is_result || cells.iter().all(is_spelt_whole));
+        list.add(entry)?;
     }
-    if let Some((index, fields)) = header
-        && let Some(column) = fields.iter().position(Option::is_none)
-    {
-        let (line, row) = top[index];
-        let title = quoted(&separator.split(row).unwrap_or_default()[column]);
-        return Err(
-            Error::at(path, line, format!("the column {title} is unknown")).hint(
-                "the columns are name, type, start, min, max, step (or c_end), r_end, scale and note",
-            ),
-        );
-    }
-    numbers
-        .check(separator)
-        .map_err(|cause| Error::in_file(path, cause))
+    Ok(())
 }
 
-/// The line, unless it is blank or a comment. A row whose first cell is empty starts like one.
-fn as_row(line: &str, separator: Separator) -> Option<&str> {
-    let has_number = |cells: Vec<String>| cells.iter().any(|cell| cells::number(cell).is_some());
-    let is_row = separator == Separator::Semicolon
-        && line.trim_start().starts_with(';')
-        && separator.split(line).is_ok_and(has_number);
-    content(line).or(is_row.then_some(line))
+/// The rows that are no comments, without any comment at their end.
+fn rows(text: &str, separator: Separator) -> impl Iterator<Item = Record<'_>> {
+    let is_row = move |row: &Record| {
+        // A row whose first cell is empty starts like a comment.
+        let starts_empty = separator == Separator::Semicolon && row.cells[0].text.is_empty();
+        (content(row.text).is_some() || (starts_empty && count_numbers(row) > 0))
+            && !Separator::is_declared_by(row.text)
+    };
+    separator.records(text).filter(is_row).map(|mut row| {
+        let before_remark = |(index, cell): (usize, &Cell)| {
+            let number = cell.text[..cell.text.find('#').or(cell.text.find("//"))?].trim_end();
+            (index > 0 && is_number(number)).then_some((index, number.len()))
+        };
+        if let Some((index, length)) = row.cells.iter().enumerate().find_map(before_remark) {
+            row.cells.truncate(index + 1);
+            let cell = &mut row.cells[index];
+            cell.text.truncate(length);
+            cell.span.end = cell.span.start + length;
+        }
+        row
+    })
+}
+
+fn count_numbers(row: &Record) -> usize {
+    row.texts().skip(1).filter(|cell| is_number(cell)).count()
 }
 
 /// The separator that finds the most numbers; a name may hold the others.
-fn separator_of(lines: &[(usize, &str)]) -> Separator {
+fn separator_of(text: &str) -> Separator {
     let numbers_found = |separator: &Separator| {
-        let rows = lines
-            .iter()
-            .filter_map(|(_, line)| separator.split(line).ok());
-        let score = |cell: &String| match cells::number(cell) {
-            Some(_) => 1,
-            None if cell.contains([';', '\t']) => -10,
-            None => 0,
+        let score = |cell: &str| match is_number(cell) {
+            true => 1,
+            false if cell.contains([';', '\t']) => -10,
+            false => 0,
         };
-        rows.map(|cells| cells.iter().map(score).sum::<i32>())
+        let top = rows(text, *separator).take(2 * TITLE_LINES);
+        top.map(|row| row.texts().map(score).sum::<i32>())
             .sum::<i32>()
     };
-    let candidates = [
+    let best = |all: &[Separator]| {
+        let best = all.iter().copied().max_by_key(numbers_found);
+        best.filter(|best| numbers_found(best) > 0)
+    };
+    let has_signs = || {
+        text.lines()
+            .filter_map(content)
+            .all(|line| line.contains([',', ';']))
+    };
+    best(&[
         Separator::Bar,
         Separator::Tab,
         Separator::Semicolon,
         Separator::Comma,
-    ];
-    candidates
-        .into_iter()
-        .max_by_key(numbers_found)
-        .unwrap_or(Separator::Comma)
+    ])
+    .or_else(|| best(&[Separator::Spaces, Separator::Gaps]).filter(|_| !has_signs()))
+    .unwrap_or(Separator::Comma)
 }
 
-/// The index of the header among `lines`, and its fields. Only titles may stand above it.
-fn header_in(lines: &[(usize, &str)], separator: Separator) -> Option<(usize, Vec<Option<Field>>)> {
-    let rows = lines
+fn is_header(row: &Record) -> bool {
+    let has = |field| row.texts().any(|title| Field::named(title) == Some(field));
+    has(Name) && (has(Value) || has(Start) || (has(Min) && has(Max)))
+}
+
+/// The rows below any titles, and the fields of the form that comes closest to the first of them.
+fn without_header<'a, 'b>(
+    rows: &'a [Record<'b>],
+    list: &List,
+) -> Result<(Vec<Field>, &'a [Record<'b>])> {
+    let width = rows
         .iter()
-        .map_while(|(_, line)| separator.split(line).ok());
-    rows.take_while(|cells| {
-        cells
-            .iter()
-            .skip(1)
-            .all(|cell| cells::number(cell).is_none())
-    })
-    .map(|cells| {
-        let mut fields = Vec::new();
-        for field in cells.iter().map(|cell| Field::named(cell)) {
-            fields.push(field.filter(|_| !fields.contains(&field)));
-        }
-        fields
-    })
-    .enumerate()
-    .find(|(_, fields)| fields.contains(&Some(Name)) && fields.contains(&Some(Value)))
-}
-
-/// The fields of the form that comes closest to the first row.
-fn fields_of(cells: &[String]) -> Vec<Option<Field>> {
-    let is_typed = cells.len() >= 7 || (cells.len() > 2 && is_integer_type(&cells[1]).is_ok());
-    let mut fields = vec![Name, Type, Value, Min, Max, Step, REnd];
-    if !is_typed {
-        fields.remove(1);
+        .find(|row| count_numbers(row) > 0)
+        .map(|row| row.cells.len());
+    let is_title = |row: &&Record| {
+        let is_typed = row.texts().any(|cell| is_integer_type(cell).is_ok());
+        let words = row.text.split([' ', '\t', ',', ';', '|']);
+        let is_short = row.cells.len() == 1 && words.filter(|word| is_number(word)).count() <= 1;
+        count_numbers(row) == 0
+            && !is_typed
+            && width.is_some_and(|width| {
+                row.cells.len() != width && (is_prose(row.text) || (is_short && width >= 4))
+            })
+    };
+    let rows = &rows[rows.iter().take(TITLE_LINES).take_while(is_title).count()..];
+    let Some(first) = rows.first() else {
+        return Ok((Vec::new(), rows));
+    };
+    if first.texts().all(is_number) {
+        return Err(Error::at(list.path, first.line, "the row has only numbers, and no name")
+            .hint("the log of an SPSA tuner has none; put its last values into the file that it began with"));
     }
-    fields.truncate(cells.len().max(2));
+    let count = first.cells.len();
+    let is_typed = match first.texts().nth(1) {
+        Some(second) if count >= 7 => !is_number(second),
+        second => count > 2 && second.is_some_and(|cell| is_integer_type(cell).is_ok()),
+    };
+    // The Perl tuner's seventh column serves only its simulations.
+    let mut fields = match is_typed {
+        true => vec![Name, Type, Start, Min, Max, Step, REnd],
+        false => vec![Name, Start, Min, Max, Step, REnd, Note],
+    };
+    fields.truncate(count.max(2));
     // A minimum with no maximum is more likely the half of a decimal comma.
     fields.pop_if(|field| *field == Min);
-    fields.into_iter().map(Some).collect()
+    if fields.contains(&Note) && !first.texts().nth(5).is_some_and(is_rate) {
+        return Err(list
+            .refusal(
+                first.line,
+                &first.cells[0].text,
+                "its row has 7 fields, and no type",
+            )
+            .hint(FORMS));
+    }
+    Ok((fields, rows))
+}
+
+/// Whether the cell could be an r_end, and is not the half of a number that a comma has split.
+fn is_rate(cell: &str) -> bool {
+    crate::formats::cells::number(cell).is_some_and(|rate| rate > 0.0 && rate.fract() != 0.0)
 }

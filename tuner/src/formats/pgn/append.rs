@@ -16,12 +16,23 @@ pub(crate) fn check_can_append(path: &Path) -> Result<()> {
     }
     let (start, _) = ends_of(path).map_err(|cause| Error::in_file(path, cause))?;
     let text = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&start);
-    let begins_as_pgn = (text.trim_ascii().first()).is_none_or(|byte| b"[%;{".contains(byte));
-    if !begins_as_pgn || start.contains(&0) {
+    if !begins_as_pgn(&String::from_utf8_lossy(text), has_extension(path, "pgn"))
+        || start.contains(&0)
+    {
         let cause = "games can be added only to a plain PGN file, in UTF-8 or Latin-1";
         return Err(Error::in_file(path, cause).hint("give another name"));
     }
     Ok(())
+}
+
+/// A config or JSON may begin with the same sign as a tag or a comment.
+fn begins_as_pgn(text: &str, is_named_so: bool) -> bool {
+    let text = text.trim_start();
+    let tag = text.strip_prefix('[').and_then(|tag| tag.split_once(" \""));
+    text.is_empty()
+        || tag.is_some_and(|(name, _)| !name.is_empty() && name.chars().all(char::is_alphanumeric))
+        || "[Event \"".starts_with(text)
+        || (is_named_so && text.starts_with(['[', '%', ';', '{', '1']))
 }
 
 /// The file, new or of PGN, ready for a game to follow.

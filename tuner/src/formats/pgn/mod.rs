@@ -18,3 +18,23 @@ pub(super) fn score_of(result: &str) -> Option<f64> {
         _ => None,
     }
 }
+
+/// Whether a `Termination` tag or a last comment says that the board did not decide the game.
+fn is_forfeit(text: &str) -> bool {
+    const SIGNS: [&str; 12] = [
+        "forfeit",
+        "on time",
+        "timeout",
+        "out of time",
+        "abandon",
+        "infraction",
+        "illegal",
+        "disconnect",
+        "stall",
+        "crash",
+        "unterminated",
+        "emergency",
+    ];
+    let text = text.to_lowercase();
+    SIGNS.iter().any(|sign| text.contains(sign))
+}

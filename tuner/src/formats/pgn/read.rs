@@ -4,8 +4,8 @@ use std::path::Path;
 
 use highlander_engine::Position;
 
-use super::score_of;
 use super::tokens::{Lexer, Token};
+use super::{is_forfeit, score_of};
 use crate::error::{Error, Result};
 use crate::formats::epd;
 use crate::formats::limits::{GAME_PLIES, PGN_NESTING};
@@ -22,12 +22,16 @@ pub(in crate::formats) struct Game {
     pub end: Position,
     score_in_tag: Option<f64>,
     score_after_moves: Option<f64>,
+    is_forfeited: bool,
 }
 
 impl Game {
     /// White's score, or why there is none.
     pub fn score(&self) -> Result<f64, &'static str> {
         match (self.score_in_tag, self.score_after_moves) {
+            _ if self.is_forfeited => {
+                Err("the game was forfeited, so its result says nothing of its positions")
+            }
             (Some(tag), Some(last)) if tag != last => Err("the game has two different results"),
             (tag, last) => tag
                 .or(last)
@@ -59,8 +63,19 @@ pub(in crate::formats) fn for_each_game(
         if line.starts_with('%') && lexer.open_comment.is_none() {
             return Ok(());
         }
+        let mut starts_line = true;
         while let Some(token) = lexer.next(number, &mut line) {
-            reader.take(number, token)?;
+            reader.take(
+                number,
+                token,
+                &lexer.comment,
+                std::mem::take(&mut starts_line),
+            )?;
+            lexer.comment.clear();
+        }
+        // With neither tags nor move numbers, only the end of a line can end a game.
+        if lexer.open_comment.is_none() && reader.draft.as_ref().is_some_and(Draft::is_bare) {
+            reader.finish_game()?;
         }
         Ok(())
     })?;
@@ -71,6 +86,8 @@ pub(in crate::formats) fn for_each_game(
 /// A game as far as it has been read.
 struct Draft {
     game: Game,
+    has_tags: bool,
+    has_numbers: bool,
     has_event: bool,
     has_fen: bool,
     has_moves: bool,
@@ -88,11 +105,12 @@ struct Reader<'a, Visit> {
 }
 
 impl<Visit: FnMut(Game, &mut Skipped) -> Result<()>> Reader<'_, Visit> {
-    fn take(&mut self, line: usize, token: Token) -> Result<()> {
+    /// `comment` is the one that stands just before the token.
+    fn take(&mut self, line: usize, token: Token, comment: &str, starts_line: bool) -> Result<()> {
         if self
             .draft
             .as_ref()
-            .is_some_and(|draft| draft.ends_before(&token))
+            .is_some_and(|draft| draft.ends_before(&token, starts_line))
         {
             self.finish_game()?;
         }
@@ -119,10 +137,11 @@ impl<Visit: FnMut(Game, &mut Skipped) -> Result<()>> Reader<'_, Visit> {
                 None
             }
             _ if draft.nesting > 0 => None,
-            Token::FirstMoveNumber => None,
+            Token::MoveNumber(number) => draft.take_number(number, starts_line),
             Token::Move(san) => draft.play(san),
             Token::Result(score) => {
                 draft.game.score_after_moves = score;
+                draft.game.is_forfeited |= is_forfeit(comment);
                 return self.finish_game();
             }
         };
@@ -171,9 +190,12 @@ impl Draft {
             end,
             score_in_tag: None,
             score_after_moves: None,
+            is_forfeited: false,
         };
         Self {
             game,
+            has_tags: false,
+            has_numbers: false,
             has_event: false,
             has_fen: false,
             has_moves: false,
@@ -183,21 +205,35 @@ impl Draft {
     }
 
     /// Whether `token` belongs to the next game, although this one had no result.
-    fn ends_before(&self, token: &Token) -> bool {
+    fn ends_before(&self, token: &Token, starts_line: bool) -> bool {
         match *token {
             Token::Tag { name, .. } => {
                 self.has_moves
                     || (self.has_event && name == "Event")
                     || (self.has_fen && name == "FEN")
             }
-            // Black's first move may be numbered "1. ..." too.
-            Token::FirstMoveNumber => {
+            // Some number Black's first move as they do White's.
+            Token::MoveNumber(1) => {
                 self.has_moves
                     && self.nesting == 0
-                    && (self.is_spoilt || self.game.positions.len() != 1)
+                    && (self.is_spoilt
+                        || self.game.positions.len() != 1
+                        || (starts_line && !self.has_tags))
             }
             _ => false,
         }
+    }
+
+    fn is_bare(&self) -> bool {
+        self.has_moves && !self.has_tags && !self.has_numbers && self.nesting == 0
+    }
+
+    /// Gives the cause if the number counts the lines of a list, and not the moves of a game.
+    fn take_number(&mut self, number: usize, starts_line: bool) -> Option<String> {
+        self.has_numbers = true;
+        let due = self.game.positions.len() / 2 + 1;
+        (starts_line && !self.has_tags && number != due)
+            .then(|| format!("the game has move number {number} where {due} is due"))
     }
 
     /// Gives the cause if the tag spoils the game.
@@ -210,8 +246,11 @@ impl Draft {
         skipped: &mut Skipped,
     ) -> Result<Option<String>> {
         let is = |tag: &str| name.eq_ignore_ascii_case(tag);
+        self.has_tags = true;
         if is("Event") {
             self.has_event = true;
+        } else if is("Termination") {
+            self.game.is_forfeited = is_forfeit(value);
         } else if is("Result") {
             self.game.score_in_tag = score_of(value);
         } else if is("FEN") && !self.is_spoilt {

@@ -2,14 +2,16 @@
 
 use super::score_of;
 
+const KEPT_COMMENT_BYTES: usize = 1000;
+
 #[derive(Debug, PartialEq)]
 pub(super) enum Token<'a> {
     Tag {
         name: &'a str,
         value: &'a str,
     },
-    /// `1.`, which starts a game where no result ended the one before.
-    FirstMoveNumber,
+    /// The number before a move of White's.
+    MoveNumber(usize),
     Move(&'a str),
     /// White's score; none for `*`.
     Result(Option<f64>),
@@ -22,6 +24,8 @@ pub(super) enum Token<'a> {
 pub(super) struct Lexer {
     /// The line on which an unclosed comment began.
     pub open_comment: Option<usize>,
+    /// The comment that it passed last, with its lines joined.
+    pub comment: String,
 }
 
 impl Lexer {
@@ -29,7 +33,12 @@ impl Lexer {
     pub fn next<'a>(&mut self, number: usize, rest: &mut &'a str) -> Option<Token<'a>> {
         loop {
             if self.open_comment.is_some() {
-                *rest = rest.split_once('}')?.1;
+                let end = rest.find('}');
+                if self.comment.len() < KEPT_COMMENT_BYTES {
+                    self.comment
+                        .extend([rest[..end.unwrap_or(rest.len())].trim(), " "]);
+                }
+                *rest = &rest[end? + 1..];
                 self.open_comment = None;
             }
             *rest = rest
@@ -38,7 +47,10 @@ impl Lexer {
             let after_first = &rest[first.len_utf8()..];
             match first {
                 ';' => return None,
-                '{' => self.open_comment = Some(number),
+                '{' => {
+                    self.open_comment = Some(number);
+                    self.comment.clear();
+                }
                 '[' => return Some(take_tag(after_first, rest)),
                 '(' | ')' | '*' => {
                     *rest = after_first;
@@ -91,7 +103,14 @@ fn take_word<'a>(word: &'a str, rest: &mut &'a str) -> Option<Token<'a>> {
     if score.is_none() && (after_dots.len() < after_digits.len() || after_digits.is_empty()) {
         let number;
         (number, *rest) = rest.split_at(word.len() - after_dots.len());
-        return (number == "1.").then_some(Token::FirstMoveNumber);
+        // Black's may be written "1. ..." too.
+        let is_white = !rest.trim_start().starts_with(['.', '…']);
+        let digits = number.strip_suffix('.').unwrap_or(number);
+        return digits
+            .parse()
+            .ok()
+            .filter(|_| is_white)
+            .map(Token::MoveNumber);
     }
     *rest = &rest[word.len()..];
     if score.is_some() {

@@ -39,7 +39,7 @@ fn list_params(path: &Path) -> Result<Loaded<String>> {
         format!(
             "{}\t{}\t{}\t{}",
             entry.name,
-            entry.value,
+            bound(entry.value),
             bound(entry.min),
             bound(entry.max)
         )

@@ -159,19 +159,27 @@ impl Catalog {
             for entry in params::read(path)? {
                 let [min, max, step, r_end] =
                     [entry.min, entry.max, entry.step, entry.r_end].map(|value| value.map(Number));
+                let place = |cause| Error::at(path, entry.line, cause);
+                // An engine's own value is a better start than the middle of a range.
+                let own = self.find(&entry.name, &place)?.parameter.start;
+                let own =
+                    Some(own).filter(|own| entry.min <= Some(*own) && Some(*own) <= entry.max);
+                let is_untyped = matches!(self.stranger, Stranger::Welcome) && config.fit.is_none();
                 let asked = ParameterConfig {
-                    value: Some(OptionValue::Number(Number(entry.value))),
+                    value: Some(OptionValue::Number(Number(
+                        entry.value.or(own).unwrap_or(entry.start()),
+                    ))),
                     min,
                     max,
                     step,
                     r_end,
-                    integer: entry.integer,
+                    integer: entry
+                        .integer
+                        .or((entry.seems_whole && is_untyped).then_some(true)),
                     scale: entry.is_log.then_some(ScaleName::Log),
                     choices: None,
                 };
-                self.list(&entry.name, &asked, &|cause| {
-                    Error::at(path, entry.line, cause)
-                })?;
+                self.list(&entry.name, &asked, &place)?;
             }
         }
         for (name, asked) in &config.parameters {
@@ -238,6 +246,10 @@ impl Catalog {
             };
             self.set(&one.name, value, &place).map(drop)
         })
+    }
+
+    pub fn is_listed(&self, name: &str) -> bool {
+        (self.places.get(name)).is_some_and(|&place| self.items[place].is_listed)
     }
 
     /// The parameters that have been given a value.

@@ -1,0 +1,69 @@
+//! A text file that is to be changed in a few places, and to keep every other byte.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use highlander_engine::unmarked_encoding;
+
+use super::limits::FILE_BYTES;
+use super::text;
+use crate::error::{Error, Result};
+
+pub(crate) struct Document {
+    pub path: PathBuf,
+    /// With LF line ends and no byte order mark, padded so that each offset is that of `raw`.
+    pub text: String,
+    raw: String,
+    encoding: &'static Encoding,
+}
+
+/// New text for a part of a document.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Edit {
+    pub span: Range<usize>,
+    pub text: String,
+}
+
+impl Document {
+    pub fn read(path: &Path) -> Result<Self> {
+        let bytes = text::read_bytes(path, FILE_BYTES)?;
+        text::decode(path, &bytes, 0)?;
+        let unmarked = unmarked_encoding(&bytes).map_err(|cause| Error::in_file(path, cause))?;
+        let encoding = Encoding::for_bom(&bytes).map_or(unmarked, |(marked, _)| marked);
+        let raw = encoding.decode_without_bom_handling(&bytes).0.into_owned();
+        Ok(Self {
+            path: path.to_owned(),
+            text: plain(&raw),
+            raw,
+            encoding,
+        })
+    }
+
+    pub fn line_at(&self, offset: usize) -> usize {
+        1 + self.text[..offset].matches('\n').count()
+    }
+
+    /// The text and the bytes of the file after `edits`, which must be in order and apart.
+    pub fn edited<'a>(&self, edits: impl IntoIterator<Item = &'a Edit>) -> (String, Vec<u8>) {
+        let (mut raw, mut copied) = (String::new(), 0);
+        for edit in edits {
+            raw.extend([&self.raw[copied..edit.span.start], &edit.text]);
+            copied = edit.span.end;
+        }
+        raw += &self.raw[copied..];
+        // The library reads UTF-16, and does not write it.
+        let bytes = if self.encoding == UTF_16LE {
+            raw.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else if self.encoding == UTF_16BE {
+            raw.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        } else {
+            self.encoding.encode(&raw).0.into_owned()
+        };
+        (plain(&raw), bytes)
+    }
+}
+
+fn plain(raw: &str) -> String {
+    (raw.replace("\r\n", " \n").replace('\r', "\n")).replace('\u{feff}', "   ")
+}
