@@ -16,6 +16,7 @@ pub(crate) enum Purpose {
     Landscape = 6,
     Book = 7,
     Texel = 8,
+    Probing = 9,
     Evaluation = 20,
 }
 

@@ -9,6 +9,7 @@ use super::record::game_pgn;
 use super::{Arena, PairJob, PairResult, WorkerRate};
 use crate::error::{Error, Result};
 use crate::formats::pgn;
+use crate::probing::{ProbeJob, ProbeResult};
 use crate::process::lock;
 
 /// How far a file had come, for a checkpoint.
@@ -124,6 +125,10 @@ impl Arena for Recording {
         let pairs = arena.play(&jobs, on_pair)?;
         lock(&kept.0).extend(jobs.into_iter().zip(pairs.iter().cloned()));
         Ok(pairs)
+    }
+
+    fn probe(&mut self, jobs: &[ProbeJob]) -> Result<Vec<ProbeResult>> {
+        self.0.probe(jobs)
     }
 
     fn workers(&self) -> Vec<WorkerRate> {

@@ -11,7 +11,7 @@ use crate::openings::OpeningSampler;
 /// Games in one arena, under one set of rules.
 pub(crate) struct Match {
     pub arena: Box<dyn Arena>,
-    rules: Rules,
+    pub rules: Rules,
     meter: Meter,
 }
 

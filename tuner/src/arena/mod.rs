@@ -23,6 +23,7 @@ use crate::error::Result;
 use crate::game::uci::{UciEngine, preflight};
 use crate::game::{EmbeddedEngine, Ending, Fault, Rules};
 use crate::openings::Book;
+use crate::probing::{ProbeJob, ProbeResult};
 pub(crate) use game_file::{GameFile, GameFileMark, KeptPairs};
 pub(crate) use matches::{Match, Meter};
 pub(crate) use players::AnyPlayer;
@@ -39,6 +40,9 @@ pub(crate) const LABEL_STEPS: f32 = 240.0;
 pub(crate) trait Arena {
     /// The results, in the order of the jobs. `on_pair` is called as each pair ends.
     fn play(&mut self, jobs: &[PairJob], on_pair: &(dyn Fn() + Sync)) -> Result<Vec<PairResult>>;
+
+    /// Probes the first engine. The results are in the order of the jobs.
+    fn probe(&mut self, jobs: &[ProbeJob]) -> Result<Vec<ProbeResult>>;
 
     /// The other machines that have played.
     fn workers(&self) -> Vec<WorkerRate> {

@@ -54,24 +54,10 @@ fn play_game(
 }
 
 fn describe(engine: &Engine, values: &[f64]) -> String {
-    let Engine::Uci(engine) = engine else {
-        return "the embedded engine".to_owned();
-    };
-    let options = engine
-        .options
-        .iter()
-        .map(|(name, value)| format!("{name}={value}"));
-    let weights = engine
-        .weights(values)
-        .into_iter()
-        .map(|(name, value)| format!("{name}={value}"));
-    let settings: Vec<String> = options.chain(weights).collect();
-    let settings = if settings.is_empty() {
-        "its defaults".to_owned()
-    } else {
-        settings.join(",")
-    };
-    format!("{} with {settings}", engine.command.short_name())
+    match engine {
+        Engine::Uci(engine) => engine.describe(values),
+        Engine::Embedded(_) => "the embedded engine".to_owned(),
+    }
 }
 
 /// Up to `most` labelled quiet positions, spread evenly over the game.

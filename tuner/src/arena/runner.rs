@@ -7,7 +7,8 @@ use super::health::Health;
 use super::pair::play_pair;
 use super::players::PlayerPool;
 use super::{AnyPlayer, Engine, PairJob, PairResult};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::probing::{ProbeJob, ProbeResult};
 use crate::process::lock;
 
 pub(super) struct PairRunner {
@@ -29,9 +30,16 @@ impl PairRunner {
     pub fn play_one(&self, job: &PairJob) -> Result<PairResult> {
         let played = self.play_next(std::slice::from_ref(job), &Mutex::new([0].into()));
         played.map_or_else(
-            || Err(crate::error::Error::failure("there is no pair to play")),
+            || Err(Error::failure("there is no pair to play")),
             |(_, result)| result,
         )
+    }
+
+    pub fn probe(&self, job: &ProbeJob) -> Result<ProbeResult> {
+        match self.engines.first() {
+            Some(Engine::Uci(engine)) => job.run(engine),
+            _ => Err(Error::failure("only a UCI engine is probed")),
+        }
     }
 
     /// Plays one of the `waiting` jobs on the calling thread; `None` when there is none.

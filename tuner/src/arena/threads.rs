@@ -3,9 +3,11 @@
 use std::sync::{Arc, Mutex};
 
 use rayon::ThreadPool;
+use rayon::prelude::*;
 
 use super::{Arena, Engine, PairJob, PairResult, PairRunner};
 use crate::error::{Error, Result};
+use crate::probing::{ProbeJob, ProbeResult};
 use crate::process::{lock, make_room};
 
 const MOST_THREADS: usize = 4096;
@@ -52,6 +54,12 @@ impl Threads {
 }
 
 impl Arena for Threads {
+    fn probe(&mut self, jobs: &[ProbeJob]) -> Result<Vec<ProbeResult>> {
+        let each = jobs.par_iter().with_max_len(1);
+        self.pool
+            .install(|| each.map(|job| self.runner.probe(job)).collect())
+    }
+
     fn play(&mut self, jobs: &[PairJob], on_pair: &(dyn Fn() + Sync)) -> Result<Vec<PairResult>> {
         let waiting = Mutex::new((0..jobs.len()).collect());
         let work = |_: rayon::BroadcastContext<'_>| {

@@ -53,11 +53,18 @@ pub(crate) fn run(args: &Args, log: WorkerLog) -> Result<Load> {
     let (rules, cores) = (plan.config().play.rules()?, usize::from(args.cores));
     let (server, start) = (&args.server, plan.space.start());
     let engine = Engine::Embedded(EmbeddedEngine::new(&plan.fixed(), &plan.tuned())?);
-    let mut coordinator = Coordinator::open(server, engine, &start, rules.limit, 0, log)?;
+    let mut coordinator =
+        Coordinator::open(server, vec![(engine, start.clone())], rules.limit, 0, log)?;
     let pair_time = Duration::from_secs_f64(args.pair_time.0);
     let crowd = Crowd::join(&mut coordinator, server, start.len(), cores, pair_time)?;
     let games = Match::new(Box::new(coordinator), rules, Meter::default());
-    let tournament = Tournament::new(games, Book::load(None)?.0, plan.seed(), false);
+    let tournament = Tournament::new(
+        games,
+        plan.limits(),
+        Book::load(None)?.0,
+        plan.seed(),
+        false,
+    );
     let mut driver = Driver::new(&plan, Box::new(tournament), 0)?;
 
     let began = Instant::now();

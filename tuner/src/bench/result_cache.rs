@@ -9,14 +9,14 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::strategies::Args;
-use crate::arena::Meter;
 use crate::config::{Config, Play, Seed};
 use crate::error::{Error, Result};
 use crate::openings::Book;
 use crate::plan::{self, SEARCH_GROUP, players};
 use crate::process::{Scratch, platform};
-use crate::run::{MatchResult, Resources, Run, Standalone};
+use crate::run::{Resources, Run, Standalone};
 use crate::stats::{Length, Pentanomial};
+use crate::store::MatchResult;
 use crate::store::{CANDIDATE_FILE, Output, write_atomically};
 use crate::strategy::{Kind, Settings};
 
@@ -138,17 +138,20 @@ impl<'a> ResultCache<'a> {
                 let weights = self.weights(name);
                 players::resolve(&weights.to_string_lossy(), Default::default())
             };
-            let standalone = Standalone {
-                sides: [player(a)?, player(b)?],
-                rules: self.play().rules()?,
-                book: Arc::clone(&self.book),
+            let (sides, length) = ([player(a)?, player(b)?], Length::Pairs(games.div_ceil(2)));
+            let standalone = Standalone::new(
+                sides,
+                self.play().rules()?,
+                Arc::clone(&self.book),
                 seed,
-                length: Length::Pairs(games.div_ceil(2)),
+                length,
+            );
+            let resources = Resources {
                 threads: self.args.threads,
-                pgn: None,
+                ..Resources::default()
             };
             let mut result = MatchResult::default();
-            standalone.play(&mut result, Meter::default(), &mut ())?;
+            standalone.play(&mut result, &resources, &mut ())?;
             Ok(result.pairs)
         })?;
         let elo = pairs.elo();

@@ -5,15 +5,13 @@ use std::fmt;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::arena::simulated::{Landscape, Terrain};
-
+use super::cases::{CASES, Case, RUNG_COST};
 use crate::error::{Error, Result};
 use crate::strategy::{self, Kind, Settings};
-use crate::streams::{Purpose, stream};
 
 /// The SPSA settings among which hindsight chooses, as multiples of `c_end` and values of `r_end`.
 const C_SCALES: [f64; 4] = [1.0, 2.0, 4.0, 8.0];
-const R_ENDS: [f64; 3] = [0.0005, 0.002, 0.008];
+const R_ENDS: [f64; 4] = [0.0005, 0.002, 0.008, 0.02];
 /// The round robins in a generation of `classic`.
 const CLASSIC_ROUNDS: usize = 4;
 
@@ -33,44 +31,6 @@ pub(crate) struct Args {
     threads: Option<u16>,
 }
 
-#[derive(Clone, Copy)]
-struct Case {
-    name: &'static str,
-    terrain: Terrain,
-    pairs: usize,
-}
-
-const fn case(
-    name: &'static str,
-    weights: usize,
-    deficit: f64,
-    offset: f64,
-    spread: f64,
-    pairs: usize,
-) -> Case {
-    let terrain = Terrain {
-        weights,
-        deficit,
-        offset,
-        spread,
-    };
-    Case {
-        name,
-        terrain,
-        pairs,
-    }
-}
-
-const CASES: [Case; 7] = [
-    case("few", 10, 60.0, 3.0, 1.3, 5_000),
-    case("short", 60, 150.0, 3.0, 1.3, 10_000),
-    case("long", 60, 150.0, 3.0, 1.3, 50_000),
-    case("polish", 60, 20.0, 1.0, 1.3, 50_000),
-    case("far", 60, 300.0, 8.0, 1.3, 10_000),
-    case("uneven", 60, 150.0, 3.0, 2.5, 10_000),
-    case("many", 400, 300.0, 3.0, 1.3, 50_000),
-];
-
 /// The Elo left below the optimum, by strategy.
 #[derive(Serialize)]
 struct Left {
@@ -88,6 +48,9 @@ struct Row {
     start: f64,
     #[serde(flatten)]
     left: Left,
+    /// What `heir` leaves with a cheaper rung, where the case has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -140,7 +103,15 @@ fn measure(case: &Case, args: &Args) -> Result<Row> {
         rounds: Some(CLASSIC_ROUNDS),
         ..usual.clone()
     };
+    let on_ladder = Settings {
+        rung_costs: vec![RUNG_COST],
+        ..usual.clone()
+    };
     Ok(Row {
+        target: case
+            .misled
+            .map(|_| left(Kind::Heir, on_ladder))
+            .transpose()?,
         case: case.name,
         weights: case.terrain.weights,
         pairs: case.pairs,
@@ -157,10 +128,10 @@ fn measure(case: &Case, args: &Args) -> Result<Row> {
 fn mean_left(case: &Case, kind: Kind, settings: &Settings, args: &Args) -> Result<f64> {
     let tune = |number: u32| {
         let seed = u64::from(args.first_seed) + u64::from(number);
-        let landscape =
-            Landscape::random(case.terrain, &mut stream(seed, Purpose::Landscape, 0, 0));
+        let [landscape, cheap] = case.landscapes(seed);
         let mut strategy = strategy::build(kind, &landscape.space(), settings)?;
-        strategy::rehearse(strategy.as_mut(), &landscape, case.pairs, seed);
+        let rungs = [(&landscape, 1.0), (&cheap, RUNG_COST)];
+        strategy::rehearse_on_ladder(strategy.as_mut(), &rungs, case.pairs, seed);
         Ok(landscape.deficit(&strategy.parent()))
     };
     // Summed in order, so that the thread count cannot change the last digit.
@@ -201,16 +172,24 @@ impl fmt::Display for Table {
         writeln!(
             out,
             "Elo left below the optimum, mean of {seeds} seeds; lower is better\n\n\
-             case    weights  pairs start  classic    spsa  spsa-hindsight    heir"
+             case        weights  pairs start  classic    spsa  spsa-hindsight    heir  --target"
         )?;
         for row in &self.cases {
             let (case, weights, pairs, start) = (row.case, row.weights, row.pairs, row.start);
-            writeln!(out, "{case:7} {weights:7} {pairs:6} {start:5} {}", row.left)?;
+            let target = row
+                .target
+                .map(|elo| format!(" {elo:9.1}"))
+                .unwrap_or_default();
+            writeln!(
+                out,
+                "{case:11} {weights:7} {pairs:6} {start:5} {}{target}",
+                row.left
+            )?;
         }
         let (usual, best) = (mean.heir / mean.spsa, mean.heir / mean.spsa_hindsight);
         write!(
             out,
-            "{:28} {mean}\n\n\
+            "{:32} {mean}\n\n\
              heir leaves {usual:.2}× what SPSA leaves with its usual settings, and {best:.2}× with hindsight",
             "geometric mean"
         )

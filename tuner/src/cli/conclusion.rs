@@ -82,8 +82,18 @@ fn changes(report: &Report, width: usize) -> Vec<String> {
         .collect();
     let [names, starts, results, differences] =
         [0, 1, 2, 3].map(|column| layout::column_width(&rows, column));
+    let order = if moved[0].insight.is_some() {
+        "; by their likely effect"
+    } else {
+        ""
+    };
     let title = format!("{} ", style("Largest changes").bold());
-    let mut lines = layout::wrap(&title, &format!("({})", report.moved_summary()), 2, width);
+    let mut lines = layout::wrap(
+        &title,
+        &format!("({}{order})", report.moved_summary()),
+        2,
+        width,
+    );
     for [name, start, result, difference] in &rows {
         let name = pad_str(name, names, Alignment::Left, None);
         let short = format!("  {name}  {start:>starts$} → {result:>results$}");

@@ -13,11 +13,12 @@ use crate::arena::Meter;
 use crate::config::Budget;
 use crate::method::{Entry, Event, Spent};
 use crate::process::{Stopwatch, lock};
+use crate::report::of_match;
 use crate::report::progress::{self, BudgetUse, Fact};
 use crate::report::words::{self, Vocabulary};
 
 use crate::run::{Observer, RunView};
-use crate::stats::{Length, Pentanomial, Tally};
+use crate::stats::{Length, Tally};
 
 const REDRAW: Duration = Duration::from_millis(250);
 const KICK_LINE: Duration = Duration::from_secs(5);
@@ -29,11 +30,14 @@ struct Shown {
     facts: Vec<Fact>,
     /// The run's own measure of its recent pace.
     pace: Option<f64>,
+    /// What probes and cheap games have made of the run's cost, and the meter's reading then.
+    extra: Option<(i64, u64)>,
 }
 
 pub(super) struct Display {
     panel: ProgressBar,
     shown: Arc<Mutex<Shown>>,
+    meter: Meter,
     vocabulary: Vocabulary,
     /// Of a match; a run has none.
     length: Option<Length>,
@@ -55,7 +59,11 @@ impl Display {
             Length::Sprt(_) => None,
         };
         let (vocabulary, seconds, pace) = (Vocabulary::CHESS, 0.0, 0.0);
-        let spent = Spent { count, seconds };
+        let spent = Spent {
+            count,
+            seconds,
+            extra: 0,
+        };
         let before = BudgetUse {
             vocabulary,
             budget,
@@ -71,6 +79,7 @@ impl Display {
         let panel = ProgressBar::no_length().with_style(style);
         let shown = Arc::new(Mutex::new(Shown::default()));
         let (drawn, shared, began) = (panel.clone(), Arc::clone(&shown), Stopwatch::start());
+        let own_meter = meter.clone();
         let (alive, ended) = mpsc::channel();
         let interval = if panel.is_hidden() {
             PLAIN_LINE
@@ -80,10 +89,14 @@ impl Display {
         let ticker = std::thread::spawn(move || {
             while ended.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
                 let (count, seconds) = (meter.read(), began.seconds());
-                let Shown { facts, pace } = lock(&shared).clone();
+                let Shown { facts, pace, extra } = lock(&shared).clone();
                 let mut used = before;
                 used.spent.count += count;
                 used.spent.seconds += seconds;
+                if let Some((extra, counted)) = extra {
+                    // Games in play may be cheap ones, so they cost nothing until their step ends.
+                    used.spent.extra = extra - 1000 * count.saturating_sub(counted) as i64;
+                }
                 used.pace = pace.unwrap_or(count as f64 / seconds);
                 if drawn.is_hidden() {
                     output::note(plain_line(&used, &facts));
@@ -95,6 +108,7 @@ impl Display {
         Self {
             panel,
             shown,
+            meter: own_meter,
             vocabulary: before.vocabulary,
             length,
             last_kick: Instant::now(),
@@ -136,16 +150,6 @@ impl Display {
     }
 }
 
-pub(super) fn match_result(pairs: &Pentanomial, length: Length) -> String {
-    let elo = pairs.elo();
-    let mut text = format!("{:+.1} ± {:.1} Elo", elo.value, elo.error);
-    if let Length::Sprt(test) = length {
-        let (lower, upper) = test.bounds();
-        text += &format!(", LLR {:.2} ({lower:.2}, {upper:.2})", test.llr(pairs));
-    }
-    text
-}
-
 /// The panel, cut so that no line wraps and none scrolls away, either of which would leave litter.
 fn fitted_panel(used: &BudgetUse, facts: &[Fact]) -> String {
     let terminal = Term::stderr();
@@ -179,8 +183,10 @@ impl Observer for Display {
             self.scored(&open.tally);
         } else if self.length.is_none() {
             let pace = Some(view.state.pace).filter(|&pace| pace > 0.0);
+            let extra =
+                Some((view.state.spent.extra, self.meter.read())).filter(|(extra, _)| *extra != 0);
             let facts = progress::facts(view);
-            *lock(&self.shown) = Shown { facts, pace };
+            *lock(&self.shown) = Shown { facts, pace, extra };
         }
         // An exact search may kick many times a second, and its facts count the kicks.
         if !view.plan.task.is_exact() {
@@ -190,7 +196,14 @@ impl Observer for Display {
 
     fn scored(&mut self, tally: &Tally) {
         if let (Tally::Pairs(pairs), Some(length)) = (tally, self.length) {
-            lock(&self.shown).facts = vec![("so far", match_result(pairs, length))];
+            let count = 2 * pairs.pairs();
+            lock(&self.shown).facts = vec![(
+                "so far",
+                format!(
+                    "{} in the first {count} games",
+                    of_match::standing(pairs, length)
+                ),
+            )];
         }
     }
 

@@ -76,7 +76,7 @@ pub(super) fn run(args: Args, json: bool) -> Result<()> {
         let cause = format!("the bounds of \"{name}\" must be MIN:MAX, not \"{range}\"");
         [parameter.min, parameter.max] = bounds(range).ok_or_else(|| Error::input(cause))?;
     }
-    tune::begin(config, &args.resources.resources(), json)
+    tune::begin(config, None, &args.resources.resources(), json)
 }
 
 fn bounds(range: &str) -> Option<[Option<Number>; 2]> {

@@ -1,86 +1,112 @@
-//! `highlander match`
+//! `highlander match`, and what other commands do with the folder of one.
 
-use serde_json::json;
+use std::path::Path;
 
-use super::display::match_result;
+use super::display::Display;
+use super::flags::ResourceFlags;
 use super::output::{self, Warnings};
-use super::progress::play_with_progress;
+use super::progress::{play_with_progress, resume_command};
 use crate::error::Result;
-use crate::run::{MatchFlags, MatchResult};
-use crate::stats::{Length, Tally};
+use crate::game::Rules;
+use crate::report::{of_match, page};
+use crate::run::{KeptMatch, MatchFlags, Resources};
+use crate::stats::Length;
+use crate::store::{MatchResult, SavedMatch};
 
 /// Play two players against each other, in pairs with colours swapped
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   highlander match results/run-001 material --games 2000
   highlander match default uci:stockfish --tc 1+0.01 --pgn games.pgn
-  highlander match results/run-002 default --engine ./mine --sprt 0,5")]
+  highlander match uci:./new uci:./old --tc 10+0.1 --sprt 0,5 --out results/test")]
 pub(super) struct Args {
     #[command(flatten)]
     flags: MatchFlags,
+    #[command(flatten)]
+    resources: ResourceFlags,
 }
 
 pub(super) fn run(args: Args, json: bool) -> Result<()> {
-    let standalone = args.flags.prepare(&mut Warnings)?;
-    let (length, limit) = (standalone.length, standalone.rules.describe_limits());
-    let title = standalone.sides.each_ref().map(|side| &*side.name);
-    let title = title.join(" against ");
-    output::note(format!("{title} at {limit}"));
-    let (result, outcome) = play_with_progress(standalone);
-    if result.counters.extended_openings > 0 {
-        output::warn(["the book ran out; its lines were extended with seeded random moves"]);
+    let (standalone, resources) = (
+        args.flags.prepare(&mut Warnings)?,
+        args.resources.resources(),
+    );
+    let (title, length, rules) = (standalone.title(), standalone.length, standalone.rules);
+    output::note(format!("{title} at {}", rules.describe_limits()));
+    if let Some(out) = &args.flags.out {
+        return see_through(KeptMatch::begin(standalone, out)?, out, &resources, json);
     }
-    match (outcome.is_ok() || result.pairs.pairs() > 0, json) {
-        (true, true) => print_json(&result, length)?,
-        (true, false) => print(&result, length, &title)?,
-        (false, _) => {}
+    let (result, outcome) = play_with_progress(&standalone, &resources);
+    if outcome.is_ok() || result.pairs.pairs() > 0 {
+        print(&title, &result, (length, rules), json)?;
     }
     outcome
 }
 
-fn decision(result: &MatchResult, length: Length) -> Option<&'static str> {
-    let decision = length.decision(&Tally::Pairs(result.pairs));
-    decision.map(|is_accepted| if is_accepted { "H1" } else { "H0" })
-}
-
-fn print(result: &MatchResult, length: Length, title: &str) -> Result<()> {
-    let ([losses, draws, wins], pairs) = (result.games, result.pairs);
-    let (games, normalized) = (2 * pairs.pairs(), pairs.normalized_elo());
-    let mut lines = vec![
-        format!("{title}: {}", match_result(&pairs, length)),
-        format!(
-            "games        {games}: {wins} won, {draws} drawn, {losses} lost ({:.1}%)",
-            100.0 * pairs.mean()
-        ),
-        format!("pentanomial  {:?}", pairs.0),
-        format!(
-            "normalized   {:+.1} ± {:.1} Elo; likelihood of superiority {:.1}%",
-            normalized.value,
-            normalized.error,
-            100.0 * pairs.los()
-        ),
-        format!("speed        {:.1} games/s", games as f64 / result.seconds),
-    ];
-    let faults = result.counters.fault_summary();
-    lines.extend(faults.map(|faults| format!("faults       {faults}")));
-    lines.extend(
-        decision(result, length).map(|hypothesis| format!("SPRT         {hypothesis} accepted")),
+/// Plays a kept match to its end, or else says how to go on.
+pub(super) fn see_through(
+    mut kept: KeptMatch,
+    folder: &Path,
+    resources: &Resources,
+    json: bool,
+) -> Result<()> {
+    let played = 2 * kept.saved.result.pairs.pairs();
+    let mut display = Display::of_match(played, kept.saved.length, resources.meter.clone());
+    let outcome = kept.play(resources, &mut display);
+    let saved = kept.saved.clone();
+    drop((display, kept));
+    output::warn(page::write_match(&saved, folder).err());
+    let (games, command) = (
+        2 * saved.result.pairs.pairs(),
+        resume_command(folder, resources),
     );
-    output::line(lines.join("\n"))
+    outcome.map_err(|error| {
+        error.hint(format!(
+            "the match is saved after {games} games; go on with: {command}"
+        ))
+    })?;
+    print_saved(&saved, json)
 }
 
-fn print_json(result: &MatchResult, length: Length) -> Result<()> {
-    let ([losses, draws, wins], pairs) = (result.games, result.pairs);
-    let mut object = json!({
-        "games": 2 * pairs.pairs(), "wins": wins, "draws": draws, "losses": losses, "pentanomial": pairs.0,
-        "elo": pairs.elo().value, "elo_error": pairs.elo().error,
-        "normalized_elo": pairs.normalized_elo().value, "los": pairs.los(),
-        "seconds": result.seconds, "nodes": result.counters.nodes,
-        "endings": result.counters.endings, "faults": result.counters.faults,
-    });
-    if let Length::Sprt(test) = length {
-        (object["llr"], object["sprt"]) =
-            (json!(test.llr(&pairs)), json!(decision(result, length)));
+pub(super) fn status(folder: &Path, json: bool) -> Result<()> {
+    let saved = SavedMatch::open(folder)?;
+    print_saved(&saved, json)?;
+    match (
+        json || saved.result.is_finished(saved.length),
+        SavedMatch::is_running(folder),
+    ) {
+        (true, _) => Ok(()),
+        (false, true) => output::line("The match is running."),
+        (false, false) => output::line(format!(
+            "The match was stopped; go on with: {}",
+            resume_command(folder, &Resources::default())
+        )),
     }
-    output::json(&object)
+}
+
+fn print_saved(saved: &SavedMatch, json: bool) -> Result<()> {
+    let title = format!("{} against {}", saved.sides[0].name, saved.sides[1].name);
+    print(&title, &saved.result, (saved.length, saved.rules), json)
+}
+
+fn print(
+    title: &str,
+    result: &MatchResult,
+    (length, rules): (Length, Rules),
+    json: bool,
+) -> Result<()> {
+    if result.counters.extended_openings > 0 {
+        output::warn(["the book ran out; its lines were extended with seeded random moves"]);
+    }
+    if json {
+        return output::json(&result.summary(length, rules));
+    }
+    let mut lines = vec![format!(
+        "{title}: {}",
+        of_match::standing(&result.pairs, length)
+    )];
+    lines.push(format!("limit        {}", rules.describe_limits()));
+    let facts = of_match::facts(result, length).into_iter();
+    lines.extend(facts.map(|(label, text)| format!("{label:12} {text}")));
+    output::line(lines.join("\n"))
 }

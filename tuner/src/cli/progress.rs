@@ -5,13 +5,12 @@ use std::time::{Duration, Instant};
 
 use super::display::Display;
 use super::{conclusion, output};
-use crate::arena::Meter;
 use crate::error::Result;
 use crate::method::Entry;
 use crate::report::page;
 use crate::report::words::Vocabulary;
-use crate::run::{MatchResult, Observer, Resources, Run, RunView, Standalone};
-use crate::store::shell_word;
+use crate::run::{Observer, Resources, Run, RunView, Standalone};
+use crate::store::{MatchResult, shell_word};
 
 /// After writing the page, this many times as long goes to the run, which keeps its share under 1%.
 const REST: u32 = 200;
@@ -28,20 +27,28 @@ pub(super) fn run_with_progress(mut run: Run, resources: &Resources, json: bool)
     let outcome = run.work(&mut observer);
     let saved = Vocabulary::of(&run.plan.task).count(run.view().state.spent.count);
     drop((observer, run));
-    let mut command = format!("highlander resume {}", shell_word(&folder));
-    command.extend(resources.threads.map(|count| format!(" --threads {count}")));
-    command.extend((resources.cluster.iter()).map(|(server, _)| format!(" --server {server}")));
+    let command = resume_command(&folder, resources);
     let hint = format!(
         "the run is saved after {saved}, and any later ones will be done again; go on with: {command}"
     );
     leave(&folder, outcome.map_err(|error| error.hint(hint)), json)
 }
 
+pub(super) fn resume_command(folder: &Path, resources: &Resources) -> String {
+    let mut command = format!("highlander resume {}", shell_word(folder));
+    command.extend(resources.threads.map(|count| format!(" --threads {count}")));
+    command.extend((resources.cluster.iter()).map(|(server, _)| format!(" --server {server}")));
+    command
+}
+
 /// Gives what was played, and how the match ended.
-pub(super) fn play_with_progress(standalone: Standalone) -> (MatchResult, Result<()>) {
-    let (mut result, meter) = (MatchResult::default(), Meter::default());
-    let mut display = Display::of_match(0, standalone.length, meter.clone());
-    let outcome = standalone.play(&mut result, meter, &mut display);
+pub(super) fn play_with_progress(
+    standalone: &Standalone,
+    resources: &Resources,
+) -> (MatchResult, Result<()>) {
+    let mut result = MatchResult::default();
+    let mut display = Display::of_match(0, standalone.length, resources.meter.clone());
+    let outcome = standalone.play(&mut result, resources, &mut display);
     (result, outcome)
 }
 

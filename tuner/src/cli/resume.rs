@@ -6,11 +6,11 @@ use super::flags::ResourceFlags;
 use super::output::{self, Warnings};
 use super::progress::run_with_progress;
 use crate::config::flags::BudgetFlags;
-use crate::error::Result;
-use crate::run::{Run, RunView};
-use crate::store::SavedRun;
+use crate::error::{Error, Result};
+use crate::run::{KeptMatch, Run, RunView};
+use crate::store::{SavedMatch, SavedRun};
 
-/// Continue a run, extend a finished one, or branch from a saved generation
+/// Continue a run or a match, extend a finished one, or branch from a saved generation
 ///
 /// --games, --evaluations and --time give the new total, not an amount to add.
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ use crate::store::SavedRun;
   highlander resume results/run-001 --games 100000
   highlander resume results/run-001 --generation 40 --out results/branch")]
 pub(super) struct Args {
-    /// The run folder
+    /// The folder of a run or a match
     dir: PathBuf,
     #[command(flatten)]
     budget: BudgetFlags,
@@ -38,6 +38,22 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, json: bool) -> Result<()> {
     let resources = args.resources.resources();
+    if SavedMatch::is_in(&args.dir) {
+        if args.out.is_some() {
+            return Err(Error::in_file(&args.dir, "a match cannot be branched"));
+        }
+        let kept = KeptMatch::resume(
+            &args.dir,
+            args.budget.of_match()?,
+            args.accept_changes,
+            &mut Warnings,
+        )?;
+        output::note(format!(
+            "resuming after {} games",
+            2 * kept.saved.result.pairs.pairs()
+        ));
+        return super::r#match::see_through(kept, &args.dir, &resources, json);
+    }
     let saved = SavedRun::take_up(&args.dir, args.generation, args.out.as_deref())?;
     let mut run = Run::resume(saved, &resources, args.accept_changes, &mut Warnings)?;
     run.set_budget(|config| args.budget.over(config))?;

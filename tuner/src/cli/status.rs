@@ -5,17 +5,20 @@ use std::path::PathBuf;
 use super::{conclusion, output};
 use crate::error::Result;
 use crate::report::Report;
-use crate::store::SavedRun;
+use crate::store::{SavedMatch, SavedRun};
 
-/// Show where a run stands, without disturbing it
+/// Show where a run or a match stands, without disturbing it
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  highlander status results/run-001")]
 pub(super) struct Args {
-    /// The run folder
+    /// The folder of a run or a match
     dir: PathBuf,
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Result<()> {
+    if SavedMatch::is_in(&args.dir) {
+        return super::r#match::status(&args.dir, json);
+    }
     let report = Report::new(SavedRun::open(&args.dir)?)?;
     output::warn(&report.warnings);
     conclusion::print(&report, json)

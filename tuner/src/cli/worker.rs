@@ -14,9 +14,9 @@ pub(super) struct Args {
     /// Games at a time [default: all cores]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
-    /// The one UCI engine that this worker runs [default: the embedded engine]
+    /// A UCI engine that this worker may run; twice for a match of two [default: the embedded engine]
     #[arg(long, value_name = "CMD")]
-    engine: Option<String>,
+    engine: Vec<String>,
     /// A UCI option of this machine's own, such as a path; may be repeated
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = name_and_value, requires = "engine")]
     options: Vec<(String, String)>,
@@ -40,7 +40,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     use crate::arena::{cluster, thread_pool};
     use crate::config::{EngineConfig, OptionValue};
 
-    let engine = args.engine.as_ref().map(|command| EngineConfig {
+    let engines = args.engine.iter().map(|command| EngineConfig {
         command: command.clone(),
         template: args.template.clone(),
         options: args
@@ -50,8 +50,10 @@ pub(super) fn run(args: &Args) -> Result<()> {
             .collect(),
         ..EngineConfig::default()
     });
-    let engine = engine.as_ref().map(EngineConfig::uci).transpose()?;
-    if let Some(engine) = engine.as_ref().filter(|engine| engine.file.is_none()) {
+    let engines = engines
+        .map(|engine| engine.uci())
+        .collect::<Result<Vec<_>>>()?;
+    for engine in engines.iter().filter(|engine| engine.file.is_none()) {
         let greeting = crate::game::uci::preflight::greet(engine, &[])?;
         crate::game::uci::preflight::check_options(engine, &greeting, |_, cause| {
             crate::error::Error::input(cause)
@@ -69,7 +71,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         &args.server,
         name,
         threads,
-        &cluster::Equipment(engine),
+        &cluster::Equipment(engines),
         &super::flags::worker_log(),
     )
 }

@@ -24,6 +24,10 @@ impl<Table: Args> Given<Table> {
 }
 
 impl Given<Play> {
+    pub fn has_limit(&self) -> Result<bool> {
+        Ok(self.over_play(Play::default())?.limit()?.is_some())
+    }
+
     /// `play` with these flags over it, of which a limit replaces one of any kind.
     pub fn over_play(&self, mut play: Play) -> Result<Play> {
         let mut given = Play::default();
@@ -64,6 +68,9 @@ impl<Table: Args> Args for Given<Table> {
 pub(crate) struct TuneFlags {
     /// A TOML config; flags override it
     config: Option<PathBuf>,
+    /// Go on from this run's champion and evidence, though ranges, parameters or the engine have changed
+    #[arg(long, value_name = "RUN")]
+    pub from: Option<PathBuf>,
     #[command(flatten)]
     budget: BudgetFlags,
     #[command(flatten)]
@@ -80,10 +87,23 @@ pub(crate) struct TuneFlags {
 }
 
 impl TuneFlags {
-    /// The config file with the flags over it, and whether that makes the demonstration.
-    pub fn into_config(self) -> Result<(Config, bool)> {
+    /// The flags over the config file over that of an `earlier` run, and whether that makes the demonstration.
+    pub fn into_config(self, earlier: Option<&Config>) -> Result<(Config, bool)> {
         let file = self.config.as_deref().map(Config::read).transpose()?;
         let mut config = file.unwrap_or_default();
+        let has_new_limit = self.play.has_limit()? || self.top.0.contains_id("target");
+        if let Some(mut earlier) = earlier.cloned() {
+            if has_new_limit {
+                (earlier.target, earlier.play) = (None, earlier.play.without_limit());
+            }
+            if self.engine.0.contains_id("engine") || self.command.0.contains_id("command") {
+                earlier.working_folders().for_each(|folder| *folder = None);
+            }
+            config.fill_from(&earlier);
+        }
+        if has_new_limit {
+            config.ladder.clear();
+        }
         let anchored =
             |text: &str| CommandLine::parse(text, Path::new("")).map(|line| line.to_string());
         self.top.over(&mut config)?;
@@ -119,6 +139,7 @@ impl TuneFlags {
             options.insert(name, OptionValue::Text(value));
         }
         let is_demonstration = self.config.is_none()
+            && earlier.is_none()
             && config.engine.is_none()
             && config.command.is_none()
             && config.start.is_none()
@@ -145,6 +166,14 @@ pub(crate) struct BudgetFlags {
 }
 
 impl BudgetFlags {
+    /// The games, which are the only budget that a match has.
+    pub fn of_match(&self) -> Result<Option<u64>> {
+        match self.evaluations.is_some() || self.time.is_some() {
+            true => Err(Error::input("a match has a length in games").hint("give --games")),
+            false => Ok(self.games),
+        }
+    }
+
     /// Sets the budget, if one was given in a unit that suits the run.
     pub fn over(&self, config: &mut Config) -> Result<()> {
         match (config.plays_games(), self.games, self.evaluations) {

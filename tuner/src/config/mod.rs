@@ -21,7 +21,7 @@ use crate::strategy;
 use flags::on_or_off;
 pub(crate) use parameter::{ChoicesConfig, ParameterConfig, ScaleName};
 pub(crate) use source::Source;
-pub(crate) use values::{Budget, Number, OptionValue, Seed};
+pub(crate) use values::{Budget, LimitSpec, Number, OptionValue, Seed};
 
 /// The version of the config format, which the copy in a run folder states.
 pub(crate) const FORMAT: u32 = 1;
@@ -55,7 +55,15 @@ pub(crate) struct Config {
     /// How the next parent is chosen [default: heir; adaptive for an exact command]
     #[arg(long)]
     pub strategy: Option<strategy::Kind>,
-    /// Whether a child fitted to the run's games competes [default: on for the embedded engine under heir]
+    /// The limit at which the engine is meant to be strong: nodes=N, depth=N, movetime=MS or tc=10+0.1
+    ///
+    /// Challenges, the proof and the verdict are at the target, and --games counts the cost of games there. Tuning also uses cheaper limits, as far as they hold at the target; a limit such as --nodes is then the cheapest.
+    #[arg(long, value_name = "LIMIT")]
+    pub target: Option<LimitSpec>,
+    /// The limits below the target, each with the cost of a game there.
+    #[arg(skip)]
+    pub ladder: Vec<Rung>,
+    /// Whether a child fitted to the run's games competes [default: on under heir, where it pays]
     #[arg(long, value_parser = on_or_off())]
     pub fitted_child: Option<bool>,
     /// Seek the lowest score [default: the highest]
@@ -108,9 +116,30 @@ pub(crate) struct Config {
     /// What was said of the fixed ones besides their values, for an export to pass on.
     #[arg(skip)]
     pub held: IndexMap<String, ParameterConfig>,
+    /// The values that proofs are played against, where they are not the parameters' own.
+    #[arg(skip)]
+    pub baseline: IndexMap<String, Number>,
+    /// The patterns that chose the parameters, if no list did, for `--from` to choose by again.
+    #[arg(skip)]
+    pub selection: Option<Selection>,
     #[arg(skip)]
     #[serde(skip)]
     pub source: Source,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Rung {
+    pub limit: LimitSpec,
+    /// In games at the target.
+    pub cost: f64,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Selection {
+    pub only: Vec<String>,
+    pub skip: Vec<String>,
 }
 
 /// The `[play]` table.
@@ -171,6 +200,11 @@ impl Play {
             Limit::MoveTime(time) => self.movetime = Some(time.as_millis() as u64),
             Limit::Clock(control) => self.tc = Some(control),
         }
+    }
+
+    fn without_limit(mut self) -> Self {
+        (self.nodes, self.depth, self.movetime, self.tc) = Default::default();
+        self
     }
 
     fn has_thresholds(&self) -> bool {
@@ -273,6 +307,30 @@ impl Config {
         };
     }
 
+    /// Takes over from an `earlier` run whatever this leaves open, but for the parameters.
+    pub fn fill_from(&mut self, earlier: &Self) {
+        let earlier = earlier.clone();
+        if self.engine.is_none() && self.plays_games() {
+            (self.command, self.fit) = (earlier.command, earlier.fit);
+            self.engine = earlier.engine.map(|engine| EngineConfig {
+                reuse: None,
+                small_hash: None,
+                ..engine
+            });
+        }
+        if !self.plays_games() {
+            self.minimize = self.minimize.or(earlier.minimize);
+            self.noisy = self.noisy.or(earlier.noisy);
+        } else if self.play == Play::default() && self.target.is_none() {
+            (self.play, self.target) = (earlier.play, earlier.target);
+        }
+        if self.budget().is_none() {
+            (self.games, self.evaluations, self.time) =
+                (earlier.games, earlier.evaluations, earlier.time);
+        }
+        self.seed = self.seed.or(earlier.seed);
+    }
+
     /// What to call the start, before it is resolved into values.
     pub fn start_name(&self) -> String {
         let has_values =
@@ -297,7 +355,7 @@ impl Config {
         let unwritable = |cause| Error::input(format!("the settings cannot be saved: {cause}"));
         let mut head = toml::Table::try_from(self).map_err(unwritable)?;
         head.retain(|_, value| !value.as_array().is_some_and(Vec::is_empty));
-        let lists = ["parameters", "fixed", "held"].map(|key| (key, head.remove(key)));
+        let lists = ["parameters", "fixed", "held", "baseline"].map(|key| (key, head.remove(key)));
         let mut text = toml::to_string(&head).map_err(unwritable)?;
         for (key, list) in &lists {
             if let Some(toml::Value::Table(list)) = list

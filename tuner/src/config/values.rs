@@ -1,5 +1,6 @@
 //! The kinds of value that a key may have.
 
+use crate::game::Limit;
 use serde::{Deserialize, Serialize};
 
 use super::Span;
@@ -98,5 +99,32 @@ impl std::str::FromStr for Seed {
 impl From<Seed> for toml::Value {
     fn from(seed: Seed) -> Self {
         i64::try_from(seed.0).map_or_else(|_| seed.0.to_string().into(), Self::from)
+    }
+}
+
+/// A limit as `nodes=N`, `depth=N`, `movetime=MS` or `tc=10+0.1`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) struct LimitSpec(pub Limit);
+
+impl std::str::FromStr for LimitSpec {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        text.parse().map(Self)
+    }
+}
+
+impl TryFrom<String> for LimitSpec {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<LimitSpec> for String {
+    fn from(spec: LimitSpec) -> Self {
+        spec.0.spec()
     }
 }

@@ -49,13 +49,24 @@ impl Limit {
         }
     }
 
+    /// Reads what `Display` wrote.
+    pub fn from_words(words: &str) -> Option<Self> {
+        let spec = match words.split(' ').collect::<Vec<_>>()[..] {
+            [nodes, "nodes", ..] => format!("nodes={nodes}"),
+            [time, "ms", ..] => format!("movetime={time}"),
+            ["depth", depth] => format!("depth={depth}"),
+            [_, "clock", _, control] => format!("tc={control}"),
+            _ => return None,
+        };
+        spec.parse().ok()
+    }
+
     /// The flag that asks for this limit.
     pub fn flag(self) -> String {
         format!("--{}", self.spec().replace('=', " "))
     }
 
     /// The limit on a machine that takes `factor` times as long.
-    #[cfg(feature = "cluster")]
     pub fn scaled(self, factor: f64) -> Self {
         match self {
             Self::MoveTime(time) => {
@@ -191,6 +202,7 @@ mod tests {
             ("tc=40/10+0.1", "--tc 40/10+0.1"),
         ] {
             let limit: Limit = text.parse().unwrap();
+            assert_eq!(Limit::from_words(&limit.to_string()), Some(limit));
             assert_eq!([limit.spec(), limit.flag()], [text, flag]);
         }
         for text in [

@@ -18,7 +18,6 @@ pub(crate) struct TimeControl {
 }
 
 impl TimeControl {
-    #[cfg(feature = "cluster")]
     pub fn scaled(self, factor: f64) -> Self {
         Self {
             base: self.base.mul_f64(factor),

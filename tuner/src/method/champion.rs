@@ -1,6 +1,7 @@
 //! Who holds the title.
 
 use super::{Duel, RunState};
+use crate::stats::Estimate;
 
 /// A lead of this many standard errors shows one side stronger (one-sided, 95%).
 const CLEAR_LEAD: f64 = 1.645;
@@ -14,6 +15,15 @@ pub(crate) struct Champion {
     pub cycle: u64,
     /// Its lead over the start, chained from challenges: an estimate that flatters, never a proof.
     pub standing: f64,
+    /// Half the 95% interval of that. Some older runs have none.
+    pub error: Option<f64>,
+}
+
+impl Champion {
+    pub fn lead(&self) -> Option<Estimate> {
+        let value = self.standing;
+        self.error.map(|error| Estimate { value, error })
+    }
 }
 
 /// Settles a challenge; returns whether the challenger is now the champion.
@@ -27,11 +37,13 @@ pub(super) fn settle_challenge(state: &mut RunState, duel: &Duel, pools_evidence
     };
     let is_crowned = duel.tally.significance() > must_exceed;
     if is_crowned {
+        let lead = duel.tally.lead();
         state.champion = Champion {
             values: duel.sides[0].clone(),
             generation: state.generations,
             cycle: state.kicks,
-            standing: state.champion.standing + duel.tally.lead().value,
+            standing: state.champion.standing + lead.value,
+            error: (state.champion.error).map(|error| libm::hypot(error, lead.error)),
         };
     }
     is_crowned

@@ -2,7 +2,7 @@
 
 use super::events::crosstable;
 use super::schedule::Schedule;
-use super::{DuelKind, Event, Fitter, RunState};
+use super::{Champion, DuelKind, Event, Fitter, RunState};
 use crate::config::{Budget, Span};
 use crate::error::{Error, Result};
 use crate::objective::{Counters, Objective, ObjectiveState};
@@ -10,7 +10,7 @@ use crate::plan::Plan;
 use crate::process::Stopwatch;
 use crate::stats::Length;
 use crate::stop;
-use crate::strategy::{Generation, Results, Strategy};
+use crate::strategy::{Generation, Lessons, Results, Strategy};
 use crate::streams::{Purpose, stream};
 
 /// What a driver is set to do.
@@ -34,6 +34,8 @@ pub(crate) struct Driver {
     pub objective: Box<dyn Objective>,
     pub fitter: Option<Fitter>,
     pub(super) schedule: Schedule,
+    /// What a game on each rung below the target costs.
+    pub(super) rung_costs: Vec<f64>,
     pub state: RunState,
     pub(super) start: Vec<f64>,
     pub(super) seed: u64,
@@ -65,6 +67,7 @@ impl Driver {
                 generation_cost,
                 kicks: plan.config().method.kicks,
             },
+            rung_costs: plan.config().method.rung_costs.clone(),
             state: RunState::new(plan.space.start()),
             start: plan.space.start(),
             seed: plan.seed(),
@@ -79,12 +82,12 @@ impl Driver {
         let mut stopwatch = Stopwatch::start();
         while !self.is_done() {
             stop::check()?;
-            let before = self.state.spent.count;
+            let before = self.state.spent.cost();
             let events = self.step()?;
             if self.uses_budget() {
                 self.state.open_proof = None;
-                let count = self.state.spent.count - before;
-                self.state.add_time(count, stopwatch.lap());
+                let cost = self.state.spent.cost() - before;
+                self.state.add_time(cost, stopwatch.lap());
             }
             between(self, events)?;
         }
@@ -110,7 +113,10 @@ impl Driver {
             Work::Prove { length, limit } => self.prove_further(length, limit)?,
         };
         if let Some(fitter) = &mut self.fitter {
-            fitter.keep(self.objective.take_samples(), is_duel);
+            let samples = self.objective.take_samples();
+            if (self.state.probing.iter()).all(|probing| probing.survey.is_some()) {
+                fitter.keep(samples, is_duel);
+            }
         }
         Ok(events)
     }
@@ -122,8 +128,8 @@ impl Driver {
             Ok(self.begin_challenge(challenge))
         } else if !self.schedule.has_room(&self.state, 0) {
             Ok(self.begin_proof())
-        } else if let Some(rounds) = self.claim_trial() {
-            self.begin_trial(rounds)
+        } else if let Some(events) = self.fit_if_due()? {
+            Ok(events)
         } else {
             self.breed()
         }
@@ -135,10 +141,12 @@ impl Driver {
         let mut rng = stream(self.seed, Purpose::Breeding, state.generations, 0);
         state.progress = self.schedule.progress(state);
         let generation = self.strategy.ask(state.progress, &mut rng);
+        let rung = self.strategy.rung();
+        self.objective.set_rung(rung);
         let results = self.objective.score(&generation)?;
         self.strategy.tell(&generation, &results);
         state.generations += 1;
-        state.spent.count += self.objective.cost(&generation);
+        self.spend(rung, self.objective.cost(&generation));
         Ok((generation, results))
     }
 
@@ -178,7 +186,10 @@ impl Driver {
     pub fn set_budget(&mut self, budget: Budget, unit: &str) -> Result<()> {
         self.schedule.budget = budget;
         if self.schedule.left(&self.state) <= 0.0 {
-            let (count, time) = (self.state.spent.count, Span(self.state.spent.seconds));
+            let (count, time) = (
+                self.state.spent.cost().ceil(),
+                Span(self.state.spent.seconds),
+            );
             let error = Error::input(format!("the run has already had {count} {unit} in {time}"));
             return Err(error.hint("the budget is the new total, so give a larger one"));
         }
@@ -189,6 +200,12 @@ impl Driver {
         }
         self.state.begin_period();
         Ok(())
+    }
+
+    /// Begins at the `champion` of an earlier run, with what that has learned on each rung.
+    pub fn inherit(&mut self, champion: Champion, lessons: &[Option<Lessons>]) {
+        self.strategy.inherit(&champion.values, lessons);
+        self.state.champion = champion;
     }
 
     pub fn snapshot(&self) -> Snapshot {

@@ -35,7 +35,8 @@ impl Driver {
     pub(super) fn claim_challenge(&mut self) -> Option<Challenge> {
         let (schedule, state) = (&self.schedule, &mut self.state);
         let usual_rounds = schedule.challenge_rounds(state);
-        if state.challenged_at >= state.generations {
+        let is_fit_under_way = state.is_probing() && schedule.has_room(state, 0);
+        if state.challenged_at >= state.generations || is_fit_under_way {
             return None;
         }
         if !schedule.has_room(state, 2 * usual_rounds) {
@@ -91,12 +92,15 @@ impl Driver {
             DuelKind::Proof => Stage::Proof,
             DuelKind::Challenge | DuelKind::Trial => Stage::Tuning,
         };
+        // Evaluation terms carry over, and a challenge at the target follows.
+        let rung = usize::from(duel.kind == DuelKind::Trial) * self.cheapest_rung();
+        self.objective.set_rung(rung);
         let most = self.schedule.part_rounds(&self.state);
         if let Some(rounds) = Length::Pairs(duel.rounds).next_part(&duel.tally, most) {
             let sides = duel.sides.each_ref().map(Vec::as_slice);
             let part = self.objective.duel(sides, rounds, stage)?;
             duel.tally.absorb(part);
-            self.state.spent.count += 2 * rounds;
+            self.spend(rung, 2 * rounds);
         }
         let tally = duel.tally;
         if tally.rounds() < duel.rounds {
@@ -119,6 +123,12 @@ impl Driver {
                 let adopted = tally.significance() > 0.0;
                 if adopted {
                     self.strategy.adopt(&duel.sides[0]);
+                }
+                if let Some(probing) = &mut self.state.probing {
+                    probing.hear_trial(&tally);
+                    // The parent has changed without a generation, and may challenge again.
+                    self.state.challenged_at -=
+                        u64::from(adopted && self.state.challenged_at == self.state.generations);
                 }
                 Event::Fit { tally, adopted }
             }

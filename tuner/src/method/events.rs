@@ -28,6 +28,11 @@ pub(crate) enum Event {
         tally: Tally,
         adopted: bool,
     },
+    /// The first probes have found so many parameters to act on the evaluation, or are of no use.
+    Survey {
+        acting: usize,
+        objection: Option<String>,
+    },
     Proof(Proof),
 }
 

@@ -2,6 +2,7 @@
 
 use super::{BudgetPeriod, RunState, Spent};
 use crate::config::Budget;
+use crate::stats::{PAIR_DEVIATION, normal_quantile, risk};
 
 /// Challenges at regular intervals. With those before kicks, they take about a tenth of the budget.
 const CHALLENGES: u32 = 8;
@@ -37,7 +38,7 @@ impl Schedule {
 
     fn measure(&self, spent: Spent) -> f64 {
         match self.budget {
-            Budget::Count(_) => spent.count as f64,
+            Budget::Count(_) => spent.cost(),
             Budget::Time(_) => spent.seconds,
         }
     }
@@ -67,17 +68,20 @@ impl Schedule {
 
     /// The smallest count that has room for a generation.
     pub fn least_count(&self, state: &RunState) -> u64 {
-        let needed = state.spent.count - state.spent_when_proved.count + self.generation_cost;
-        state.spent_when_proved.count
-            + (needed as f64 / (1.0 - PROOF_SHARE - CHALLENGE_SHARE)) as u64
-            + 1
+        let before = state.spent_when_proved.cost();
+        let needed = state.spent.cost() - before + self.generation_cost as f64;
+        (before + needed / (1.0 - PROOF_SHARE - CHALLENGE_SHARE)) as u64 + 1
     }
 
     /// Whether a generation and `more` still fit before the end of tuning.
     pub fn has_room(&self, state: &RunState, more: u64) -> bool {
-        let room = self.tuning_end(state) - self.measure(state.spent);
         let is_pace_unknown = matches!(self.budget, Budget::Time(_)) && state.pace == 0.0;
-        is_pace_unknown || self.buys(state, room) >= (self.generation_cost + more) as f64
+        is_pace_unknown || self.room(state) >= (self.generation_cost + more) as f64
+    }
+
+    /// The games that still fit before the end of tuning.
+    pub fn room(&self, state: &RunState) -> f64 {
+        self.buys(state, self.tuning_end(state) - self.measure(state.spent))
     }
 
     /// How much of the present period's tuning is done, from 0 to 1.
@@ -103,7 +107,7 @@ impl Schedule {
 
     /// Whether a kick, and the challenge before it, can be paid for.
     pub fn affords_kick(&self, state: &RunState) -> bool {
-        let allowed = OVERSPENT_SHARE * state.spent.count as f64;
+        let allowed = OVERSPENT_SHARE * state.spent.cost();
         self.kicks
             && self.period_fraction(state) < LAST_KICK
             && state.spent_on_challenges as f64 <= allowed
@@ -121,7 +125,7 @@ impl Schedule {
     /// Once kicks call for more challenges than the regular ones, each gets what the challenges'
     /// share has left so far.
     pub fn shared_challenge_rounds(&self, state: &RunState) -> u64 {
-        let left = CHALLENGES_SHARE * state.spent.count as f64 - state.spent_on_challenges as f64;
+        let left = CHALLENGES_SHARE * state.spent.cost() - state.spent_on_challenges as f64;
         let shortest = self.rounds(state, SHORTEST_CHALLENGE * CHALLENGE_SHARE);
         ((left / 2.0) as u64).clamp(shortest, self.challenge_rounds(state))
     }
@@ -143,17 +147,24 @@ impl Schedule {
     }
 }
 
+/// The games in the proof of a run of `games`, and the Elo that pass it four times in five.
+pub(crate) fn provable_gain(games: f64) -> (u64, f64) {
+    let pairs = (PROOF_SHARE * games / 2.0).max(1.0).floor();
+    let deviations = normal_quantile(1.0 - risk(1)) + normal_quantile(0.8);
+    (2 * pairs as u64, deviations * PAIR_DEVIATION / pairs.sqrt())
+}
+
 impl RunState {
-    /// Counts the time that `count` games, already counted, have taken.
-    pub fn add_time(&mut self, count: u64, seconds: f64) {
+    /// Counts the time that work of this `cost`, already counted, has taken.
+    pub fn add_time(&mut self, cost: f64, seconds: f64) {
         self.spent.seconds += seconds;
-        if count > 0 && seconds > 0.0 {
+        if cost > 0.0 && seconds > 0.0 {
             let weight = if self.pace == 0.0 {
                 1.0
             } else {
                 (seconds / PACE_SECONDS.min(self.spent.seconds)).min(1.0)
             };
-            self.pace += weight * (count as f64 / seconds - self.pace);
+            self.pace += weight * (cost / seconds - self.pace);
         }
     }
 

@@ -15,6 +15,7 @@ const RUNS: u64 = 400;
 const GAMES_ALONE: Landscape = Landscape {
     axes: Vec::new(),
     draw_rate: 0.2,
+    errors_drown: false,
 };
 
 /// Games between players whose true strength is `elo`.
@@ -91,6 +92,7 @@ fn driver(
             generation_cost: 2 * strategy::pairs_per_generation(kind, settings) as u64,
             kicks: settings.kicks,
         },
+        rung_costs: Vec::new(),
         state: RunState::new(space.start()),
         start: space.start(),
         seed,
@@ -169,6 +171,50 @@ fn the_reported_interval_holds_the_true_gain_95_times_in_100() {
     }
     println!("the interval held the true gain in {held} of {gained} runs that gained");
     assert!(gained > 390 && (0.92..0.98).contains(&(f64::from(held) / f64::from(gained))));
+}
+
+#[test]
+fn the_live_interval_holds_the_true_gain_nine_times_in_ten_early_and_late() {
+    let terrain = Terrain {
+        weights: 8,
+        deficit: 150.0,
+        offset: 5.0,
+        spread: 1.3,
+    };
+    for games in [1500, 8000] {
+        // Of the first three challenges, and of the later ones: how many held, and how many there were.
+        let mut counts = [[0, 0]; 2];
+        for seed in 0..RUNS / 2 {
+            let landscape = Landscape::search(terrain, &mut stream(seed, Purpose::Landscape, 0, 0));
+            let (space, truth, mut heard) = (landscape.space(), landscape.clone(), 0);
+            let mut run = driver(
+                Kind::Heir,
+                &Settings::default(),
+                &space,
+                move |w| -truth.deficit(w),
+                games,
+                seed,
+            );
+            let watch = |run: &mut Driver, events: Vec<Event>| {
+                if matches!(events[..], [Event::Challenge { crowned: true, .. }, ..]) {
+                    let gain = terrain.deficit - landscape.deficit(&run.state.champion.values);
+                    let shown = run.state.champion.lead().unwrap();
+                    let [held, all] = &mut counts[usize::from(heard >= 3)];
+                    *held += u32::from((shown.value - gain).abs() <= shown.error + 1e-9);
+                    (*all, heard) = (*all + 1, heard + 1);
+                }
+                Ok(())
+            };
+            run.run(watch).unwrap();
+        }
+        println!("{games} games, early and late: {counts:?}");
+        assert!(
+            counts
+                .iter()
+                .all(|[held, all]| *all > 400 && 10 * held >= 9 * all),
+            "{games}: {counts:?}"
+        );
+    }
 }
 
 /// The start is near a low peak. The high one, 150 Elo above it, lies beyond a deep valley.

@@ -1,6 +1,6 @@
 //! Where a run stands.
 
-use super::{Champion, Crosstable, Duel, OpenProof, Proof};
+use super::{Champion, Crosstable, Duel, OpenProof, Probing, Proof};
 use crate::plan::Plan;
 use crate::stats::Verdict;
 
@@ -13,6 +13,15 @@ pub(crate) struct Spent {
     /// Games, or evaluations.
     pub count: u64,
     pub seconds: f64,
+    /// What probes add to the cost, less what cheap games save, in thousandths of a game.
+    pub extra: i64,
+}
+
+impl Spent {
+    /// In games at the target, or in evaluations.
+    pub fn cost(self) -> f64 {
+        self.count as f64 + self.extra as f64 / 1000.0
+    }
 }
 
 /// The part of a run since its budget last changed.
@@ -30,11 +39,15 @@ pub(crate) struct RunState {
     pub generations: u64,
     pub kicks: u64,
     pub spent: Spent,
+    /// The part of the count that was played on each rung below the target.
+    pub cheap_games: Vec<u64>,
+    /// Once a UCI engine has been surveyed for its fitted child.
+    pub probing: Option<Probing>,
     /// The part of the count that went to challenges.
     pub spent_on_challenges: u64,
     /// What had been spent when the run last finished.
     pub spent_when_proved: Spent,
-    /// Recent games, or evaluations, a second.
+    /// The cost that a second has lately bought.
     pub pace: f64,
     /// From 0 to 1, and never falling; mutations shrink with it.
     pub progress: f64,
@@ -60,6 +73,7 @@ impl RunState {
         Self {
             champion: Champion {
                 values: start.clone(),
+                error: Some(0.0),
                 ..Champion::default()
             },
             best: start,
@@ -80,6 +94,11 @@ impl RunState {
             true => (self.finished).then(|| Verdict::from(self.best != plan.space.start())),
             false => self.current_proof().map(|proof| proof.verdict),
         }
+    }
+
+    /// Whether the next step goes on with probes.
+    pub fn is_probing(&self) -> bool {
+        (self.probing.as_ref()).is_some_and(|probing| probing.round.is_some())
     }
 
     pub(super) fn finish(&mut self) {

@@ -6,7 +6,9 @@ mod formula;
 mod measured;
 mod tournament;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::game::Fault;
+use crate::probing::{ProbeJob, ProbeResult};
 use crate::stats::Tally;
 use crate::strategy::{Generation, Results};
 use crate::texel::Sample;
@@ -39,6 +41,17 @@ pub(crate) trait Objective {
 
     /// Compares two sets of values `rounds` times, at a cost of two each, from the first one's view.
     fn duel(&mut self, sides: [&[f64]; 2], rounds: u64, stage: Stage) -> Result<Tally>;
+
+    /// Plays on this rung from now on. Rung 0 is the target.
+    fn set_rung(&mut self, _rung: usize) {}
+
+    /// Asks the engine for its scores of positions.
+    fn probe(&mut self, _jobs: &[ProbeJob]) -> Result<Vec<ProbeResult>> {
+        Err(Error::failure("there is no engine to probe"))
+    }
+
+    /// Counts the faults of probes among its own.
+    fn count_faults(&mut self, _faults: Vec<Fault>) {}
 
     /// Better values near `values`, where the objective has its own way to find them, and the
     /// evaluations that this took, at most `allowance`.

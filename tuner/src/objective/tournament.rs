@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::{Counters, Objective, ObjectiveState, Stage};
 use crate::arena::{Entrant, Keep, LABEL_STEPS, Match};
 use crate::error::{Error, Result};
+use crate::game::{Fault, Limit};
 use crate::openings::{Book, Dealt, OpeningSampler, OpeningSplit};
+use crate::probing::{ProbeJob, ProbeResult};
 use crate::stats::{Pentanomial, Tally};
 use crate::strategy::{Generation, Results};
 use crate::texel::Sample;
@@ -29,6 +31,8 @@ pub(crate) struct TournamentState {
 
 pub(crate) struct Tournament {
     games: Match,
+    /// Of each rung, from the target down.
+    limits: Vec<Limit>,
     book: String,
     tuning: OpeningSampler,
     proof: OpeningSampler,
@@ -40,9 +44,16 @@ pub(crate) struct Tournament {
 }
 
 impl Tournament {
-    pub fn new(games: Match, book: Arc<Book>, seed: u64, keeps_positions: bool) -> Self {
+    pub fn new(
+        games: Match,
+        limits: Vec<Limit>,
+        book: Arc<Book>,
+        seed: u64,
+        keeps_positions: bool,
+    ) -> Self {
         Self {
             games,
+            limits,
             book: book.fingerprint.to_string(),
             tuning: OpeningSampler::new(Arc::clone(&book), seed, OpeningSplit::Tuning),
             proof: OpeningSampler::new(book, seed, OpeningSplit::Proof),
@@ -127,6 +138,21 @@ impl Objective for Tournament {
             pairs.record(half_points);
         }
         Ok(Tally::Pairs(pairs))
+    }
+
+    fn set_rung(&mut self, rung: usize) {
+        self.games.rules.limit = self.limits[rung];
+    }
+
+    fn probe(&mut self, jobs: &[ProbeJob]) -> Result<Vec<ProbeResult>> {
+        self.games.arena.probe(jobs)
+    }
+
+    fn count_faults(&mut self, faults: Vec<Fault>) {
+        for fault in faults {
+            self.counters.record_fault(fault.kind.name());
+            self.faults.push(fault.to_string());
+        }
     }
 
     fn counters(&self) -> &Counters {

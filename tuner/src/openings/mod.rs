@@ -29,6 +29,11 @@ pub(crate) struct Book {
 }
 
 impl Book {
+    /// Whether the position with this key is one of its openings.
+    pub fn has(&self, key: u64) -> bool {
+        self.sorted_keys.binary_search(&key).is_ok()
+    }
+
     /// The book at `path`, or the built-in one, and the reader's warnings.
     pub fn load(path: Option<&Path>) -> Result<(Arc<Self>, Vec<String>)> {
         let Some(path) = path else {

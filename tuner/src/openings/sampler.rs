@@ -117,11 +117,7 @@ impl OpeningSampler {
             let key = position.key();
             // A piece left hanging decides both games of the pair, which then says nothing.
             let is_fair = position.is_quiet() || attempt > MOST_TRIES / 2;
-            if self.owns(key)
-                && is_fair
-                && self.book.sorted_keys.binary_search(&key).is_err()
-                && self.seen.insert(key)
-            {
+            if self.owns(key) && is_fair && !self.book.has(key) && self.seen.insert(key) {
                 return Ok(position);
             }
         }

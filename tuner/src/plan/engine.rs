@@ -3,15 +3,18 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Catalog, Games, Plan, SEARCH_GROUP};
+use super::pace::Pace;
+use super::resolve::Findings;
+use super::{Catalog, Games, Plan, SEARCH_GROUP, ladder};
 use crate::arena::Engine;
-use crate::config::{Config, EngineConfig, Number, Source};
+use crate::config::{Budget, Config, EngineConfig, LimitSpec, Number, Source};
 use crate::error::Result;
 use crate::formats::template::Template;
 use crate::game::uci::{PATH_PLACEHOLDER, UciEngine, preflight};
 use crate::game::{EmbeddedEngine, Limit};
 use crate::process::CommandLine;
 use crate::space::Space;
+use crate::strategy::Kind;
 
 /// Parts of names that mark a parameter of the search.
 const SEARCH_WORDS: [&str; 15] = [
@@ -31,6 +34,8 @@ const SEARCH_WORDS: [&str; 15] = [
     "history",
     "window",
 ];
+
+const TRIAL_NODES: u64 = 2000;
 
 impl EngineConfig {
     pub fn command_line(&self) -> Result<CommandLine> {
@@ -89,54 +94,120 @@ impl Plan {
         Ok(Engine::Uci(Arc::new(engine)))
     }
 
-    /// Runs the preflight, and settles the rules and the reuse of processes. Gives the warnings.
-    pub(super) fn settle_games(&mut self, games: &Games) -> Result<Vec<String>> {
-        let (engine, space) = (self.engine(games)?, self.space.clone());
+    /// Runs the preflight, and settles the limits and the reuse of processes.
+    pub(super) fn settle_games(&mut self, games: &Games, threads: usize) -> Result<Findings> {
+        let (engine, space, budget) = (self.engine(games)?, self.space.clone(), self.budget());
+        let (mut pace, mut findings) = (Pace::new(&engine, &space.start())?, Findings::default());
         self.edit(|config| {
-            let mut warnings = match &engine {
-                Engine::Uci(engine) => try_engine(engine, &space, config)?,
-                Engine::Embedded(_) => Vec::new(),
+            let counts_nodes = match &engine {
+                Engine::Uci(uci) => {
+                    let counts_nodes = settle_limits(uci, &space, config, |config| {
+                        let (target, reason) =
+                            ladder::choose_target(&mut pace, budget, space.len(), threads)?;
+                        (config.target, findings.target_reason) =
+                            (Some(LimitSpec(target)), Some(reason));
+                        Ok(())
+                    })?;
+                    findings.warnings = try_engine(uci, &space, config)?;
+                    counts_nodes
+                }
+                Engine::Embedded(_) => true,
             };
-            let rules = config.play.rules()?;
-            config.play.set_limit(rules.limit);
+            let (rules, cheapest) = (config.play.rules()?, config.play.limit()?);
+            let target = config.target.map_or(rules.limit, |target| target.0);
+            let climbs = config.target.is_some() && config.strategy == Some(Kind::Heir);
+            if climbs && config.ladder.is_empty() {
+                config.ladder = ladder::rungs(&mut pace, target, cheapest, counts_nodes)?;
+            }
+            if cheapest.is_some_and(|limit| limit != target) && config.ladder.is_empty() {
+                let cause = if climbs {
+                    "saves too little"
+                } else {
+                    "is of use only to heir"
+                };
+                (findings.warnings).push(format!(
+                    "{} {cause}, so every game is played at the target",
+                    rules.limit.flag()
+                ));
+            }
+            config
+                .play
+                .set_limit(config.ladder.last().map_or(target, |rung| rung.limit.0));
             config.play.adjudicate = Some(rules.adjudicate);
-            warnings.extend(depth_warning(&space, games, rules.limit));
-            Ok(warnings)
-        })
+            findings
+                .warnings
+                .extend(depth_warning(&space, games, target));
+            findings.games = Some(match budget {
+                Budget::Count(games) => games as f64,
+                Budget::Time(span) => {
+                    let effort = pace.effort(target)?;
+                    span.0 * threads as f64 * pace.games_per_second(effort)?
+                }
+            });
+            Ok(())
+        })?;
+        Ok(findings)
+    }
+}
+
+/// Refuses the limits that the engine does not honour. With none given, it takes one that the engine
+/// does honour, and lets `choose_target` choose if that is of nodes. Says whether cheap rungs may be.
+fn settle_limits(
+    engine: &UciEngine,
+    space: &Space,
+    config: &mut Config,
+    choose_target: impl FnOnce(&mut Config) -> Result<()>,
+) -> Result<bool> {
+    let (start, target) = (space.start(), config.target.map(|target| target.0));
+    let is_checked = (config.engine.iter()).all(|settings| settings.preflight != Some(false));
+    if let Some((template, _)) = &engine.file {
+        let names = template.names();
+        if let Some(name) = (engine.tuned.iter()).find(|name| !names.contains(&name.as_str())) {
+            let error = config
+                .source
+                .error(name, format!("the template has no {{{name}}}"));
+            return Err(error.suggest(name, names));
+        }
+    }
+    if is_checked {
+        let greeting = preflight::greet(engine, &start)?;
+        preflight::check_options(engine, &greeting, |name, cause| {
+            config.source.error(name, cause)
+        })?;
+    }
+    let given: Vec<Limit> = config.play.limit()?.into_iter().chain(target).collect();
+    for &limit in given.iter().filter(|_| is_checked) {
+        preflight::check_limit(engine, &start, limit)?;
+    }
+    if given.iter().any(|limit| matches!(limit, Limit::Nodes(_))) {
+        return Ok(true);
+    } else if !given.is_empty() {
+        return Ok(is_checked && target.is_some() && preflight::counts_nodes(engine, &start)?);
+    }
+    match preflight::choose_limit(&[(engine, &start)])? {
+        Limit::Nodes(_) => choose_target(config).map(|()| true),
+        other => {
+            config.play.set_limit(other);
+            Ok(false)
+        }
     }
 }
 
 fn try_engine(engine: &UciEngine, space: &Space, config: &mut Config) -> Result<Vec<String>> {
     let start = space.start();
-    let (play, source) = (&mut config.play, &config.source);
+    let play = &config.play;
     let Some(settings) = &mut config.engine else {
         return Ok(Vec::new());
     };
     let is_wanted = settings.preflight != Some(false);
-    if let Some((template, _)) = &engine.file {
-        let names = template.names();
-        if let Some(name) = engine
-            .tuned
-            .iter()
-            .find(|name| !names.contains(&name.as_str()))
-        {
-            return Err(source
-                .error(name, format!("the template has no {{{name}}}"))
-                .suggest(name, names));
-        }
-    }
     let greeting = preflight::greet(engine, &start)?;
-    if is_wanted {
-        preflight::check_options(engine, &greeting, |name, cause| source.error(name, cause))?;
-    }
-    let limit = match play.limit()? {
-        Some(limit) if is_wanted => {
-            preflight::check_limit(engine, &start, limit).map(|()| limit)?
-        }
-        Some(limit) => limit,
-        None => preflight::choose_limit(&[(engine, &start)])?,
+    // The dearer the games, the longer the trials of the preflight would take.
+    let target = config.target.map(|target| target.0);
+    let limit = match (play.limit()?, target) {
+        (Some(cheapest), _) => cheapest,
+        (None, Some(Limit::Nodes(nodes))) => Limit::Nodes(nodes.min(TRIAL_NODES)),
+        (None, target) => target.unwrap_or(Limit::Nodes(TRIAL_NODES)),
     };
-    play.set_limit(limit);
     let mut engine = engine.clone();
     let small_hash = preflight::small_table(&greeting).map(Number);
     settings.small_hash = settings.small_hash.or(small_hash);

@@ -2,6 +2,9 @@
 
 mod catalog;
 mod engine;
+mod ladder;
+mod lineage;
+mod pace;
 pub(crate) mod players;
 mod resolve;
 pub(crate) mod starter;
@@ -9,10 +12,12 @@ mod task;
 
 use crate::config::{Budget, Config, DEFAULT_SEED, ParameterConfig};
 use crate::error::Result;
+use crate::game::Limit;
 use crate::space::Space;
 use crate::strategy::{self, Kind, Strategy};
 pub(crate) use catalog::{Catalog, SEARCH_GROUP};
-pub(crate) use resolve::{recheck_engine, resolve};
+pub(crate) use lineage::Lineage;
+pub(crate) use resolve::{Findings, recheck_engine, resolve, resolve_from};
 pub(crate) use task::{BlackBox, Exact, Games, Task};
 
 /// A resolved config, which is what a run folder stores, and what follows from it.
@@ -27,7 +32,12 @@ impl Plan {
     /// Takes a config that `resolve` made, now or in an earlier version.
     pub fn new(mut config: Config) -> Result<Self> {
         config.method.measured = !config.plays_games();
-        let parameter = |(name, given): (&String, &ParameterConfig)| given.parameter(name);
+        config.method.rung_costs = config.ladder.iter().map(|rung| rung.cost).collect();
+        let parameter = |(name, given): (&String, &ParameterConfig)| {
+            let mut parameter = given.parameter(name);
+            parameter.start = (config.baseline.get(name)).map_or(parameter.start, |value| value.0);
+            parameter
+        };
         Ok(Self {
             space: Space(config.parameters.iter().map(parameter).collect()),
             task: Task::of(&config)?,
@@ -60,6 +70,23 @@ impl Plan {
         strategy::on_any_scale(&self.space, self.task.is_exact(), |space| {
             strategy::build(self.strategy_kind(), space, &self.config.method)
         })
+    }
+
+    /// Where tuning begins. It is the start, unless the config has a baseline.
+    pub fn first_values(&self) -> Vec<f64> {
+        let parameters = self.config.parameters.iter();
+        parameters
+            .map(|(name, given)| given.parameter(name).start)
+            .collect()
+    }
+
+    /// The limit of each rung, from the target down; none where no games are played.
+    pub fn limits(&self) -> Vec<Limit> {
+        let target = self.task.games().map(|games| games.rules.limit);
+        target
+            .into_iter()
+            .chain(self.config.ladder.iter().map(|rung| rung.limit.0))
+            .collect()
     }
 
     pub fn budget(&self) -> Budget {

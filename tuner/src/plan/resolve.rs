@@ -1,7 +1,10 @@
 //! Fills in all that a config leaves open, and refuses what would waste a night.
 
-use super::{BlackBox, Catalog, Exact, Plan, Task};
-use crate::config::{Budget, Config, DEFAULT_SEED, FORMAT, Number, ParameterConfig, Seed, Source};
+use super::lineage::{Values, set_baseline};
+use super::{BlackBox, Catalog, Exact, Lineage, Plan, Task};
+use crate::config::{
+    Budget, Config, DEFAULT_SEED, FORMAT, Number, ParameterConfig, Seed, Selection, Source,
+};
 use crate::error::{Error, Result};
 use crate::formats::template::Template;
 use crate::space::Parameter;
@@ -15,23 +18,59 @@ const DEFAULT_CHECKPOINT_SECONDS: f64 = 3.0;
 /// `classic` has fewer children when its usual number would leave fewer generations than this.
 const FEWEST_GENERATIONS: u64 = 5;
 
+/// A UCI engine has a fitted child by default from so many parameters and games on.
+const FEWEST_TO_FIT: (usize, f64) = (8, 1500.0);
+
+/// What came up while a config was resolved.
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub warnings: Vec<String>,
+    /// Why this target, if the user gave no limit.
+    pub target_reason: Option<String>,
+    /// About how many games at the target the budget buys.
+    pub games: Option<f64>,
+}
+
 /// The plan for `config`, and the warnings that came up. An engine's preflight happens here.
-pub(crate) fn resolve(mut config: Config) -> Result<(Plan, Vec<String>)> {
+pub(crate) fn resolve(config: Config) -> Result<(Plan, Vec<String>)> {
+    resolve_from(config, None, None).map(|(plan, findings)| (plan, findings.warnings))
+}
+
+/// The same for a run on so many `threads` that may go on from an `earlier` one.
+pub(crate) fn resolve_from(
+    mut config: Config,
+    earlier: Option<&Lineage>,
+    threads: Option<usize>,
+) -> Result<(Plan, Findings)> {
     let task = Task::of(&config)?;
     check_settings(&config, &task)?;
     choose_defaults(&mut config, &task);
     settle_paths(&mut config)?;
-    let mut warnings = choose_parameters(&mut config, &task)?;
+    let threads = (threads.or(config.threads).filter(|&threads| threads > 0))
+        .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+    let (mut warnings, baseline) = choose_parameters(&mut config, &task, earlier)?;
 
-    let mut plan = Plan::new(config)?;
+    let (mut plan, mut findings) = (Plan::new(config)?, Findings::default());
     match &plan.task.clone() {
-        Task::Games(games) => warnings.extend(plan.settle_games(games)?),
+        Task::Games(games) => findings = plan.settle_games(games, threads)?,
         Task::Noisy(function) | Task::Exact(Exact::Score(function)) => {
             warnings.extend(check_names(&plan, function)?);
         }
         Task::Exact(Exact::Fit(fit)) => drop(plan.regression(fit)?),
     }
-    Ok((plan, warnings))
+    let can_fit = |games: f64| {
+        task.is_embedded() || (plan.space.len() >= FEWEST_TO_FIT.0 && games >= FEWEST_TO_FIT.1)
+    };
+    let pays = plan.strategy_kind() == Kind::Heir && findings.games.is_some_and(can_fit);
+    plan.edit(|config| {
+        config.fitted_child.get_or_insert(pays);
+        if !task.is_exact() {
+            set_baseline(config, baseline);
+        }
+        Ok(())
+    })?;
+    findings.warnings.splice(..0, warnings);
+    Ok((plan, findings))
 }
 
 /// Puts an engine that has changed through the preflight again, and gives the warnings.
@@ -69,8 +108,6 @@ fn choose_defaults(config: &mut Config, task: &Task) {
     config.checkpoint_seconds = config
         .checkpoint_seconds
         .or(Some(DEFAULT_CHECKPOINT_SECONDS));
-    let pays = task.is_embedded() && kind == Kind::Heir;
-    config.fitted_child.get_or_insert(pays);
     if task.games().is_none() {
         config.minimize.get_or_insert(config.fit.is_some());
         config.noisy.get_or_insert(false);
@@ -104,9 +141,18 @@ fn check_settings(config: &Config, task: &Task) -> Result<()> {
     } else if config.strategy == Some(Kind::Adaptive) && !task.is_exact() {
         let cause = "the adaptive strategy needs exact scores, and these are noisy";
         refuse("strategy", cause).map_err(|error| error.hint("use heir"))
-    } else if config.fitted_child == Some(true) && !task.is_embedded() {
-        let cause = "only the embedded engine can have a fitted child";
-        refuse("fitted_child", cause)
+    } else if !config.ladder.is_empty()
+        && (config.target.is_none() || config.strategy.is_some_and(|kind| kind != Kind::Heir))
+    {
+        refuse("ladder", "a ladder is for heir, below a target")
+    } else if !(config.ladder.iter().map(|rung| rung.cost))
+        .chain([0.0])
+        .is_sorted_by(|a, b| 1.0 > *a && a > b)
+    {
+        refuse(
+            "ladder",
+            "the costs of a ladder's rungs must fall, between 1 and 0",
+        )
     } else {
         Ok(())
     }
@@ -128,21 +174,30 @@ fn settle_paths(config: &mut Config) -> Result<()> {
     Ok(())
 }
 
-/// Lists every parameter, tuned or fixed, in place of the keys that chose them. Gives the warnings.
-fn choose_parameters(config: &mut Config, task: &Task) -> Result<Vec<String>> {
+/// Lists every parameter, tuned or fixed, in place of the keys that chose them. Gives the
+/// warnings, and the values that proofs are to be played against.
+fn choose_parameters(
+    config: &mut Config,
+    task: &Task,
+    earlier: Option<&Lineage>,
+) -> Result<(Vec<String>, Values)> {
     let nothing = |hint| Err(Error::input("there is no parameter to tune").hint(hint));
     let mut catalog = match (task, &config.engine) {
         (Task::Games(_), None) => Catalog::embedded(),
         (Task::Games(_), Some(engine)) => engine.catalog(&config.source)?,
-        _ if config.parameters.is_empty() && config.params.is_none() => {
+        _ if config.parameters.is_empty() && config.params.is_none() && earlier.is_none() => {
             return nothing("list them with --params, or under [parameters]");
         }
         _ if config.fit.is_some() => Catalog::open(),
         _ => Catalog::of_program(),
     };
-    catalog.apply(config)?;
+    let (mut warnings, baseline) = match earlier {
+        Some(earlier) => earlier.apply(config, &mut catalog)?,
+        None => (Vec::new(), catalog.apply_with_baseline(config)?),
+    };
+    let is_listed = !config.parameters.is_empty() || config.params.is_some();
     let (tuned, fixed) = catalog.choose(&config.only, &config.skip, &config.source)?;
-    if tuned.iter().all(|one| one.choices().len() == 1) {
+    if tuned.iter().all(Parameter::is_pinned) {
         let hint =
             "expose weights as spin options, or list them with --params or under [parameters]";
         return nothing(hint).map_err(|error| catalog.warnings().iter().fold(error, Error::hint));
@@ -160,8 +215,13 @@ fn choose_parameters(config: &mut Config, task: &Task) -> Result<Vec<String>> {
     }
     config.fixed = (fixed.into_iter().map(|one| (one.name, Number(one.start)))).collect();
     (config.start, config.params, config.out) = (None, None, None);
-    (config.only, config.skip) = Default::default();
-    Ok(catalog.warnings())
+    let (only, skip) = (
+        std::mem::take(&mut config.only),
+        std::mem::take(&mut config.skip),
+    );
+    config.selection = (!is_listed).then_some(Selection { only, skip });
+    warnings.extend(catalog.warnings());
+    Ok((warnings, baseline))
 }
 
 /// Refuses a slip in the command's `{name}`s, and warns of any other that has no value.

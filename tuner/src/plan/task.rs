@@ -23,6 +23,7 @@ pub(crate) enum Task {
 pub(crate) struct Games {
     /// None for the embedded engine.
     pub engine: Option<EngineConfig>,
+    /// Those of the target.
     pub rules: Rules,
     pub book: Option<PathBuf>,
     pub fitted_child: bool,
@@ -55,7 +56,10 @@ impl Task {
             refuse(config.minimize.is_some(), "minimize", cause)?;
             refuse(config.noisy.is_some(), "noisy", cause)?;
             let limit_key = config.play.doubtful_key();
-            let rules = config.play.rules();
+            let rules = config.play.rules().map(|rules| Rules {
+                limit: config.target.map_or(rules.limit, |target| target.0),
+                ..rules
+            });
             return Ok(Self::Games(Games {
                 engine: config.engine.clone(),
                 rules: rules.map_err(|error| config.source.error(limit_key, error))?,
@@ -68,6 +72,8 @@ impl Task {
             config.play != Play::default(),
         );
         refuse(config.engine.is_some(), "engine", cause)?;
+        refuse(config.target.is_some(), "target", cause)?;
+        refuse(!config.ladder.is_empty(), "ladder", cause)?;
         refuse(config.pgn.is_some(), "pgn", cause)?;
         refuse(has_play, "a limit, a book or adjudication", cause)?;
         refuse(config.fitted_child == Some(true), "fitted_child", cause)?;

@@ -21,6 +21,11 @@ pub(crate) struct CommandLine {
 }
 
 impl CommandLine {
+    /// Where it runs.
+    pub fn folder(&self) -> &Path {
+        self.folder.as_deref().unwrap_or(Path::new("."))
+    }
+
     /// Splits `text`. The program's path, and arguments that name files, are taken from `base`
     /// and made to work from any folder.
     pub fn parse(text: &str, base: &Path) -> Result<Self> {

@@ -4,16 +4,25 @@ use super::Report;
 use super::changes::Change;
 use super::history::Challenge;
 use super::words::{self, counted};
+use crate::game::Limit;
+use crate::game::uci::option_names::is_of_time_management;
 use crate::plan::{Exact, Task};
 use crate::stats::Estimate;
+use crate::strategy::Insight;
 
 /// Above this share of draws, most games say nothing of the weights.
 const MANY_DRAWS: f64 = 0.7;
 const FEWEST_GAMES: u64 = 200;
 /// In a narrower range, in steps, every value is close to a bound.
 const NARROW_RANGE: f64 = 3.0;
+/// A value is at a bound within this share of a step.
+const AT_BOUND: f64 = 1e-3;
 /// A weight is idle when it matters this much less than the median one.
 const IDLE_SHARE: f64 = 0.2;
+/// Its best value must also be open over this share of its range.
+const IDLE_WIDTH: f64 = 0.2;
+/// A hint from a cheaper limit that is less likely than this to hold is told of.
+const MISLED: f64 = 0.1;
 /// Challenges with fewer rounds than this between them show no trend, whatever their interval.
 const FEWEST_ROUNDS: u64 = 100;
 
@@ -26,9 +35,12 @@ impl Report {
     pub fn advice(&self) -> Vec<Advice> {
         [
             self.trend(),
+            self.probes(),
+            self.misleading_rungs(),
             self.faults(),
             self.bounds(),
             self.idle_weights(),
+            self.clock_weights(),
             self.draws(),
             self.book(),
         ]
@@ -87,10 +99,77 @@ impl Report {
         } else {
             (
                 "No clear trend",
-                "The challenges of the second half are too short to tell climbing from converged. A longer run has longer ones.".to_owned(),
+                format!(
+                    "The challenges of the second half are too short to tell climbing from converged. {}",
+                    self.prospect()
+                ),
             )
         };
         Some(Advice { title, text })
+    }
+
+    /// Whether going on is likely to pay, when the challenges cannot tell.
+    fn prospect(&self) -> &'static str {
+        match self.proof().map(|proof| proof.tally.lead()) {
+            Some(lead) if lead.value > lead.error => {
+                "A run that gained this clearly is likely to gain more, though less, in as long again."
+            }
+            Some(_) => {
+                "With no clear gain so far, as long again is unlikely to pay; it takes a budget several times as large, or fewer of them to tune."
+            }
+            None => "A longer run has longer ones.",
+        }
+    }
+
+    fn probes(&self) -> Option<Advice> {
+        let probing = self.state().probing.as_ref()?;
+        let share = 100.0 * probing.games() / self.state().spent.cost().max(1.0);
+        let [acting, others] = probing.names(&self.saved.plan.space);
+        let (title, found) = match (&probing.objection, others.is_empty()) {
+            (Some(cause), _) => ("No fitted child", format!("It was given up, since {cause}")),
+            _ if acting.is_empty() => return None,
+            (None, true) => (
+                "Fitted child",
+                "Every weight acts on the evaluation, and was fitted".to_owned(),
+            ),
+            (None, false) => (
+                "Fitted child",
+                format!(
+                    "Fitted as terms of the evaluation: {}. Left to games: {}",
+                    words::some_of(&acting),
+                    words::some_of(&others)
+                ),
+            ),
+        };
+        Some(Advice {
+            title,
+            text: format!("{found}. Probes took {share:.1}% of the cost."),
+        })
+    }
+
+    fn misleading_rungs(&self) -> Option<Advice> {
+        let is_misled = |change: &Change| {
+            (change.insight.and_then(|insight| insight.carry)).is_some_and(|chance| chance < MISLED)
+        };
+        let misled = self.names_of(is_misled);
+        (!misled.is_empty()).then(|| Advice {
+            title: "Cheap games mislead",
+            text: format!("{}. The best values found at a lower limit did not hold at the target, and were set aside.", words::some_of(&misled)),
+        })
+    }
+
+    /// Whether the weight looks like one of time management, in games that had no clock.
+    fn needs_clock(&self, change: &Change) -> bool {
+        let has_clock = matches!(self.limit(), None | Some(Limit::Clock(_)));
+        !has_clock && !self.task().is_embedded() && is_of_time_management(&change.parameter.name)
+    }
+
+    fn clock_weights(&self) -> Option<Advice> {
+        let names = self.names_of(|change| self.needs_clock(change));
+        (!names.is_empty()).then(|| Advice {
+            title: "Needs a clock",
+            text: format!("{}. Time management acts only on a clock, so these games say nothing of it: give a target such as tc=10+0.1, or --skip.", words::some_of(&names)),
+        })
     }
 
     /// A function's failures are among its doubts, as are a fit's bounds.
@@ -157,10 +236,27 @@ impl Report {
         let mut all: Vec<f64> = insights.map(|insight| insight.sensitivity).collect();
         all.sort_by(f64::total_cmp);
         let median = all.get(all.len() / 2).copied().unwrap_or(0.0);
+        let acting = self
+            .state()
+            .probing
+            .iter()
+            .flat_map(|probing| &probing.acting);
+        let acting: Vec<&str> = acting
+            .map(|&at| &*self.changes[at].parameter.name)
+            .collect();
         move |change| {
-            change
-                .insight
-                .is_some_and(|insight| insight.sensitivity < IDLE_SHARE * median)
+            // A weight whose best value is narrowed down has an effect, however small its step.
+            let is_idle = |insight: Insight| {
+                let (low, high) = insight.interval;
+                insight.sensitivity < IDLE_SHARE * median
+                    && (low..=high).contains(&change.parameter.start)
+                    && high - low
+                        >= IDLE_WIDTH * change.parameter.range().min(50.0 * change.parameter.step())
+            };
+            change.insight.is_some_and(is_idle)
+                && !change.parameter.is_pinned()
+                && !self.needs_clock(change)
+                && !acting.contains(&&*change.parameter.name)
         }
     }
 
@@ -171,7 +267,7 @@ impl Report {
 }
 
 impl Change {
-    /// Whether it went to a bound, or is believed to be best there and nowhere else.
+    /// Whether it stands at a bound, and went there or is believed to be best there and nowhere else.
     pub(super) fn is_pressed(&self) -> bool {
         let parameter = &self.parameter;
         let is_at = |bound: f64, value: f64| parameter.steps_between(bound, value) <= 0.25;
@@ -180,7 +276,9 @@ impl Change {
             let is_believed = self.insight.is_some_and(|insight| {
                 is_at(bound, insight.interval.0) && is_at(bound, insight.interval.1)
             });
-            is_at(bound, self.result) && (came_closer || is_believed)
+            let is_there = (self.result - bound).abs()
+                <= AT_BOUND * parameter.step_at(bound).min(parameter.range());
+            is_there && (came_closer || is_believed) && parameter.choices().is_empty()
         };
         parameter.steps_between(parameter.min, parameter.max) >= NARROW_RANGE
             && (presses(parameter.min) || presses(parameter.max))

@@ -25,6 +25,13 @@ impl Change {
             .steps_between(self.parameter.start, self.result)
     }
 
+    /// What its move is believed to be worth or, where nothing is believed, how far it went.
+    pub fn importance(&self) -> f64 {
+        let steps = self.steps();
+        self.insight
+            .map_or(steps, |insight| insight.sensitivity * steps * steps)
+    }
+
     /// One of its values, for people to read.
     pub fn value_text(&self, value: f64) -> String {
         self.parameter.text_or(value, words::number)
@@ -54,11 +61,11 @@ pub(super) fn list(space: &Space, state: &RunState, strategy: &dyn Strategy) -> 
 }
 
 impl Report {
-    /// The weights that moved, the furthest first.
+    /// The weights that moved, the most important first.
     pub fn moved(&self) -> Vec<&Change> {
         let has_moved = |change: &&Change| change.difference() != 0.0;
         let mut moved: Vec<_> = self.changes.iter().filter(has_moved).collect();
-        moved.sort_by(|a, b| b.steps().total_cmp(&a.steps()));
+        moved.sort_by(|a, b| b.importance().total_cmp(&a.importance()));
         moved
     }
 

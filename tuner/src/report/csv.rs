@@ -75,6 +75,7 @@ fn row(entry: Entry, space: &Space) -> Vec<String> {
             "challenge"
         }
         Event::Kick => "kick",
+        Event::Survey { .. } => "survey",
         Event::Fit { tally, adopted } => {
             details.tally = Some(tally);
             details.outcome = choose(adopted, ["adopted", "dropped"]);

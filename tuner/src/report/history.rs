@@ -20,7 +20,6 @@ pub(super) struct Challenge {
 #[derive(Default)]
 pub(super) struct History {
     pub mutation_sizes: Vec<Point>,
-    pub believed_gains: Vec<Point>,
     /// The best so far of an exact function.
     pub scores: Vec<Point>,
     /// The count, and the parent's values then.
@@ -49,14 +48,12 @@ impl History {
         match entry.event {
             Event::Generation {
                 mutation_size,
-                believed_gain,
                 parent,
                 value,
+                ..
             } => {
                 self.scores.extend(value.map(|value| [count as f64, value]));
                 self.mutation_sizes.push([count as f64, mutation_size]);
-                self.believed_gains
-                    .extend(believed_gain.map(|gain| [count as f64, gain]));
                 self.parents.extend(parent.map(|parent| (count, parent)));
             }
             Event::Challenge {
@@ -81,6 +78,7 @@ impl History {
                     standing,
                 });
             }
+            Event::Survey { .. } => {}
             Event::Kick => self.kicks.push(count),
             Event::Fit { adopted, .. } => self.adoptions.extend(adopted.then_some(count)),
             Event::Proof(proof) => self.proofs.push((count, proof)),

@@ -8,6 +8,8 @@ pub(crate) mod csv;
 mod function;
 mod history;
 mod next;
+pub(crate) mod of_match;
+mod outset;
 pub(crate) mod page;
 pub(crate) mod progress;
 #[cfg(test)]
@@ -22,6 +24,7 @@ use crate::run::RunView;
 use crate::store::SavedRun;
 use changes::Change;
 use history::History;
+pub(crate) use outset::announcement;
 pub(crate) use verdict::Status;
 use words::Vocabulary;
 

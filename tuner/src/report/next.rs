@@ -8,6 +8,9 @@ use crate::config::{Budget, Span};
 use crate::game::Limit;
 use crate::store::shell_word;
 
+/// A further proof of so many games is advised even after a shorter run.
+const AFFORDABLE_GAMES: f64 = 5000.0;
+
 /// A command, and what it is for.
 pub(crate) struct Step {
     pub purpose: &'static str,
@@ -76,7 +79,11 @@ impl Report {
             Some(None) => {
                 let purpose =
                     "Print the weights for your engine (also as c, rust, json or openbench)";
-                vec![export(purpose, " --format uci")]
+                let update = export(
+                    "Write the weights into your source or parameter file",
+                    " --update FILE",
+                );
+                vec![export(purpose, " --format uci"), update]
             }
         }
     }
@@ -87,18 +94,28 @@ impl Report {
             self.task().games()?.rules.limit,
             Limit::Clock(_) | Limit::MoveTime(_)
         );
+        if let Some(limit) = self.higher_limit().filter(|_| has_clock) {
+            return Some(self.step(
+                "Check that the gain holds at a higher limit",
+                "prove",
+                &format!(" {}", limit.flag()),
+            ));
+        }
         let purpose = "Check that the gain holds on a clock";
         (!has_clock && self.proof()?.limit.is_none())
             .then(|| self.step(purpose, "prove", " --tc 1+0.01"))
     }
 
     fn settle(&self) -> Option<Step> {
-        // Only games can be proved again without tuning on.
+        // Only games can be proved again without tuning on, and past the run's own cost, tuning is
+        // the better use of them.
         let count = self.task().games().and(self.state().count_to_settle())?;
-        let limit = self.proof()?.limit.as_deref().map(limit_flag);
+        let affordable = self.state().spent.cost().max(AFFORDABLE_GAMES);
+        let limit = self.proof()?.limit.as_deref().and_then(Limit::from_words);
+        let limit = limit.map(|limit| format!(" {}", limit.flag()));
         let flags = format!(" --games {count}{}", limit.unwrap_or_default());
         let purpose = "Settle it: if the lead is real, this passes four times in five";
-        Some(self.step(purpose, "prove", &flags))
+        (count as f64 <= affordable).then(|| self.step(purpose, "prove", &flags))
     }
 
     fn go_on(&self) -> Step {
@@ -125,16 +142,5 @@ pub(super) fn path_word(path: &Path) -> String {
     match text.starts_with('-') || crate::config::weights::is_built_in(&text) {
         true => shell_word(&Path::new(".").join(path)),
         false => shell_word(path),
-    }
-}
-
-/// The flag that repeats a limit, which a proof keeps only in words.
-pub(super) fn limit_flag(limit: &str) -> String {
-    match limit.split(' ').collect::<Vec<_>>()[..] {
-        [nodes, "nodes", ..] => format!(" --nodes {nodes}"),
-        [time, "ms", ..] => format!(" --movetime {time}"),
-        ["depth", depth] => format!(" --depth {depth}"),
-        [_, "clock", _, control] => format!(" --tc {control}"),
-        _ => String::new(),
     }
 }

@@ -13,6 +13,9 @@ use crate::stats::{Tally, Verdict};
 
 /// The outcomes of events: the good one, then the other.
 const TITLE: [&str; 2] = ["new champion", "the champion holds"];
+/// The parent of `heir` rests on far more games than a challenge has.
+const TITLE_ON_EVIDENCE: &str =
+    "new champion, since it has more games behind it and is not clearly weaker";
 const ADOPTION: [&str; 2] = ["adopted", "dropped"];
 const VERDICT: [&str; 2] = ["improved", "unproven"];
 const NEW_LINE: &str = "a new line starts near the champion";
@@ -44,7 +47,7 @@ impl BudgetUse {
     /// From 0 to 1.
     pub fn fraction(&self) -> Option<f64> {
         let fraction = match self.budget? {
-            Budget::Count(total) => self.spent.count as f64 / total.max(1) as f64,
+            Budget::Count(total) => self.spent.cost() / total.max(1) as f64,
             Budget::Time(total) => self.spent.seconds / total.0,
         };
         Some(fraction.min(1.0))
@@ -54,7 +57,7 @@ impl BudgetUse {
     pub fn outlook(&self) -> Option<String> {
         let percent = (100.0 * self.fraction()?).floor();
         let left = match self.budget? {
-            Budget::Count(total) => total.saturating_sub(self.spent.count) as f64 / self.pace,
+            Budget::Count(total) => (total as f64 - self.spent.cost()).max(0.0) / self.pace,
             Budget::Time(total) => total.0 - self.spent.seconds,
         };
         Some(match left.is_finite() {
@@ -66,6 +69,12 @@ impl BudgetUse {
     /// As in "games: 6,720 of 16,000, 131/s".
     pub fn fact(&self) -> Fact {
         let mut text = words::grouped(self.spent.count);
+        if self.spent.extra != 0 {
+            text += &format!(
+                ", at a cost of {}",
+                words::grouped(self.spent.cost() as u64)
+            );
+        }
         if let Some(Budget::Count(total)) = self.budget {
             text += &format!(" of {}", words::grouped(total));
         }
@@ -88,15 +97,23 @@ pub(crate) fn facts(view: RunView<'_>) -> Vec<Fact> {
         Some(DuelKind::Challenge) => ", in a challenge",
         Some(DuelKind::Trial) => ", trying a fitted child",
         Some(DuelKind::Proof) => ", in the proof",
+        None if state.is_probing() => ", probing the engine",
         None => "",
     };
-    let (bred, gain) = (state.champion.generation, state.champion.standing);
-    let (gain, when) = (vocabulary.gain(gain), words::grouped(bred));
-    let estimate = format!("{gain} (estimate), from generation {when}");
-    let champion = match (&view.plan.task, bred) {
+    let when = words::grouped(state.champion.generation);
+    let champion = match (&view.plan.task, state.champion.lead()) {
         (Task::Exact(_), _) => ("best score", best_score(view).unwrap_or("none yet".into())),
-        (_, 0) => ("champion", "still the start".to_owned()),
-        (_, _) => ("champion", estimate),
+        _ if state.champion.values == view.plan.space.start() => {
+            ("champion", "still the start".to_owned())
+        }
+        (_, Some(lead)) => (
+            "champion",
+            format!(
+                "{} in challenges, from generation {when}",
+                vocabulary.lead(lead)
+            ),
+        ),
+        (_, None) => ("champion", format!("from generation {when}")),
     };
     let mutation = match view.mutation_size {
         _ if state.generations == 0 => "none yet".to_owned(),
@@ -109,6 +126,13 @@ pub(crate) fn facts(view: RunView<'_>) -> Vec<Fact> {
         champion,
         ("faults", faults(counters).unwrap_or("none".to_owned())),
     ];
+    if let Some(probing) = state.probing.as_ref().filter(|one| one.survey.is_some()) {
+        let (probes, cost) = (
+            words::grouped(probing.probes),
+            vocabulary.count(probing.games() as u64),
+        );
+        facts.push(("probes", format!("{probes}, at the cost of {cost}")));
+    }
     facts.extend(workers(counters).map(|workers| ("workers", workers)));
     facts
 }
@@ -142,6 +166,34 @@ pub(crate) fn news(event: &Event, vocabulary: Vocabulary) -> Option<News> {
     let lead = |tally: &Tally| vocabulary.lead(tally.lead());
     let (what, result, is_good, [good, bad]) = match event {
         Event::Generation { .. } => return None,
+        Event::Challenge {
+            tally,
+            crowned: true,
+            ..
+        } if tally.significance() <= 0.0 => {
+            ("challenge", lead(tally), false, [TITLE_ON_EVIDENCE; 2])
+        }
+        Event::Survey {
+            objection: Some(cause),
+            ..
+        } => (
+            "probes:",
+            cause.clone(),
+            false,
+            ["so there is no fitted child"; 2],
+        ),
+        Event::Survey { acting, .. } => {
+            let found = format!(
+                "{} found to act on the evaluation",
+                words::counted(*acting as u64, vocabulary.weight)
+            );
+            (
+                "probes:",
+                found,
+                false,
+                ["and any others are left to games"; 2],
+            )
+        }
         Event::Challenge { tally, crowned, .. } => ("challenge", lead(tally), *crowned, TITLE),
         Event::Fit { tally, adopted } => ("fitted child", lead(tally), *adopted, ADOPTION),
         Event::Kick => ("kick", String::new(), false, [NEW_LINE; 2]),
@@ -150,7 +202,12 @@ pub(crate) fn news(event: &Event, vocabulary: Vocabulary) -> Option<News> {
         }
         Event::Proof(proof) => {
             let is_proven = proof.verdict == Verdict::Improved;
-            ("proof", measured(proof, vocabulary), is_proven, VERDICT)
+            (
+                "proof",
+                measured(proof, vocabulary, None),
+                is_proven,
+                VERDICT,
+            )
         }
     };
     let outcome = if is_good { good } else { bad };

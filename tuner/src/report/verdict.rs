@@ -2,8 +2,14 @@
 
 use super::Report;
 use super::words::{self, Vocabulary};
+use crate::game::Limit;
 use crate::method::Proof;
 use crate::stats::{Estimate, Verdict};
+
+/// Up to these, a limit is far below any at which engines are meant to play.
+const LOW_NODES: u64 = 20_000;
+const LOW_DEPTH: u32 = 8;
+const LOW_MILLISECONDS: u128 = 20;
 
 /// What a run has come to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +50,26 @@ impl Report {
         }
     }
 
+    /// That of the run's challenges and its own proof.
+    pub(super) fn limit(&self) -> Option<Limit> {
+        self.task().games().map(|games| games.rules.limit)
+    }
+
+    /// A far higher limit to check at, if the run has a low one and no target.
+    pub(super) fn higher_limit(&self) -> Option<Limit> {
+        match self
+            .limit()
+            .filter(|_| self.saved.plan.config().target.is_none())?
+        {
+            Limit::Nodes(nodes @ ..=LOW_NODES) => Some(Limit::Nodes(16 * nodes)),
+            Limit::Depth(depth @ ..=LOW_DEPTH) => Some(Limit::Depth(depth + 4)),
+            Limit::MoveTime(time) if time.as_millis() <= LOW_MILLISECONDS => {
+                Some(Limit::MoveTime(16 * time))
+            }
+            _ => None,
+        }
+    }
+
     pub(super) fn champion_is_start(&self) -> bool {
         self.changes.iter().all(|change| change.difference() == 0.0)
     }
@@ -55,14 +81,24 @@ impl Report {
         }
         let (state, vocabulary) = (self.state(), self.vocabulary);
         let spent = vocabulary.count(state.spent.count);
+        let at = self
+            .limit()
+            .map(|limit| format!(" at {limit}"))
+            .unwrap_or_default();
         let Some(proof) = self.proof() else {
             return match self.champion_is_start() {
                 true => format!("After {spent} the champion is still the start."),
                 false if state.current_proof().is_some() => {
                     format!("After {spent} the champion is still that of the last proof.")
                 }
+                false
+                    if state.champion.error.is_none()
+                        && self.saved.plan.first_values() != self.saved.plan.space.start() =>
+                {
+                    format!("After {spent} no proof has tested the champion against the start yet.")
+                }
                 false => format!(
-                    "After {spent} the champion's lead over the start is estimated at {}, which no proof has tested yet.",
+                    "After {spent} the champion's lead over the start is estimated at {}{at}, which no proof has tested yet.",
                     vocabulary.lead(Estimate {
                         value: state.champion.standing,
                         error: self.history.standing_error()
@@ -72,13 +108,16 @@ impl Report {
         };
         if self.champion_is_start() && proof.tally.rounds() == 0 {
             return format!(
-                "In {spent} no challenger took the title from the start, so there was nothing to prove."
+                "In {spent} no challenger took the title from the start{at}, so there was nothing to prove."
             );
         }
         if proof.tally.rounds() == 0 {
-            return format!("The budget of {spent} left no room for a proof of the champion.");
+            return format!("The budget of {spent} left no room for a proof of the champion{at}.");
         }
-        let (lead, measured) = (proof.tally.lead(), measured(proof, vocabulary));
+        let (lead, measured) = (
+            proof.tally.lead(),
+            measured(proof, vocabulary, self.limit()),
+        );
         match proof.verdict {
             Verdict::Improved => format!("The champion beats the start: {measured}."),
             Verdict::Unproven if lead.value + lead.error < 0.0 => {
@@ -112,6 +151,9 @@ impl Report {
                     "The run itself was tuned at {}.",
                     games.rules.limit
                 ));
+            }
+            if self.higher_limit().is_some() && state.proofs.iter().all(|one| one.limit.is_none()) {
+                notes.push("It has no check at a higher limit, where a gain can turn into a loss; --target tunes for the limit at which the engine really plays.".to_owned());
             }
             if proof.verdict == Verdict::Unproven && lead.value > lead.error {
                 notes.push(self.why_not_enough(proof));
@@ -152,7 +194,7 @@ impl Report {
                     .to_owned(),
             };
         };
-        let measured = measured(earlier, self.vocabulary);
+        let measured = measured(earlier, self.vocabulary, self.limit());
         match state.best == state.champion.values {
             true => format!(
                 "best.toml keeps this champion, which passed an earlier proof with {measured}."
@@ -166,8 +208,9 @@ impl Report {
 }
 
 /// As in "+40 ± 12 Elo in 2,000 games at depth 4".
-pub(super) fn measured(proof: &Proof, vocabulary: Vocabulary) -> String {
-    let limit = proof.limit.as_ref().map(|limit| format!(" at {limit}"));
+pub(super) fn measured(proof: &Proof, vocabulary: Vocabulary, usual: Option<Limit>) -> String {
+    let limit = (proof.limit.clone()).or(usual.map(|limit| limit.to_string()));
+    let limit = limit.map(|limit| format!(" at {limit}"));
     let lead = vocabulary.lead(proof.tally.lead());
     let count = vocabulary.count(2 * proof.tally.rounds());
     format!("{lead} in {count}{}", limit.unwrap_or_default())

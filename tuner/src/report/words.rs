@@ -44,15 +44,6 @@ impl Vocabulary {
         counted(count, self.unit.trim_end_matches('s'))
     }
 
-    /// As in "+12 Elo".
-    pub fn gain(self, gain: f64) -> String {
-        if self.is_in_elo {
-            format!("{} Elo", signed(gain, usize::from(gain.abs() < 9.95)))
-        } else {
-            with_sign(gain)
-        }
-    }
-
     /// As in "+12 ± 5 Elo".
     pub fn lead(self, lead: Estimate) -> String {
         let decimals = decimals_for(lead.error);

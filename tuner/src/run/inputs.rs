@@ -4,9 +4,13 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use highlander_engine::{Position, WeightSpec, Weights};
+
 use crate::config::Config;
 use crate::error::{Error, Result};
-use crate::plan::Plan;
+use crate::game::{EmbeddedEngine, EmbeddedPlayer, Limit, Rules, play};
+use crate::plan::{Plan, SEARCH_GROUP};
+use crate::process::CommandLine;
 use crate::store::Fingerprints;
 
 /// The files of the run's engine or command, which may be rebuilt while the run is going.
@@ -30,6 +34,10 @@ impl Code {
             (_, Some(command)) => (Some(command.command_line()?), None),
             _ => (None, None),
         };
+        Ok(Self::of_command(command.as_ref(), template))
+    }
+
+    pub fn of_command(command: Option<&CommandLine>, template: Option<&Path>) -> Self {
         let files = (command.iter()).flat_map(|line| [line.program_file(), line.script()]);
         let watch = |file: PathBuf| Watched {
             stamp: stamp(&file),
@@ -40,10 +48,10 @@ impl Code {
         let sums = watched.iter().map(|one| one.checksum);
         let fingerprint = (sums.chain(template.map(checksum)))
             .reduce(|all, one| Some(all?.rotate_left(1) ^ one?));
-        Ok(Self {
+        Self {
             watched,
             fingerprint: fingerprint.flatten(),
-        })
+        }
     }
 
     /// What was taken for a script may be a file that the program writes.
@@ -112,7 +120,45 @@ fn program(plan: &Plan) -> String {
     }
 }
 
-fn changed(what: &str) -> Error {
+pub(super) fn changed(what: &str) -> Error {
     Error::input(format!("{what} has changed or gone since the checkpoint"))
         .hint("put the old one back, or go on with the new one by adding --accept-changes")
+}
+
+/// The fingerprint of the embedded engine in the runs that kept none.
+const FIRST_EMBEDDED: u32 = 0;
+
+/// A checksum of how the embedded engine searches and evaluates, whatever its default weights.
+pub(super) fn embedded_fingerprint() -> Result<u32> {
+    // Every weight differs from zero and from its neighbour, so that every term shows.
+    let specs = Weights::specs()
+        .iter()
+        .zip(Weights::material().values().to_vec());
+    let value = |(spec, material): (&WeightSpec, i32)| {
+        let sum = crc32fast::hash(spec.name.as_bytes());
+        let value = match spec.name.starts_with(SEARCH_GROUP) {
+            true => spec.min + (spec.max - spec.min) / 4,
+            false => material + (sum % 15) as i32 + 1,
+        };
+        (
+            spec.name.clone(),
+            f64::from(value.clamp(spec.min, spec.max)),
+        )
+    };
+    let engine = EmbeddedEngine::new(&specs.map(value).collect::<Vec<_>>(), &[])?;
+    let weights = engine.weights(&[])?;
+    let [mut white, mut black] = [(); 2].map(|()| EmbeddedPlayer::new(&weights));
+    let played = play(
+        [&mut white, &mut black],
+        &Position::start(),
+        Rules::new(Limit::Nodes(400)),
+    )?;
+    let replies = (played.replies.iter()).map(|reply| format!("{:?} {}", reply.score, reply.nodes));
+    Ok(crc32fast::hash(replies.collect::<String>().as_bytes()))
+}
+
+/// A warning, if the embedded engine no longer plays as it did.
+pub(super) fn other_build(then: Fingerprints, now: Fingerprints) -> Option<String> {
+    let warning = "the embedded engine of this build searches or evaluates differently from the one that the run had; the run goes on, but not as it would have, and earlier games count as they were";
+    (now.embedded? != then.embedded.unwrap_or(FIRST_EMBEDDED)).then(|| warning.to_owned())
 }

@@ -2,224 +2,179 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::{Observer, pgn};
-use crate::arena::{Entrant, GameFile, Keep, Match, Meter, Threads, make_room_for, thread_pool};
-use crate::config::flags::{LengthFlags, name_and_value};
-use crate::config::{DEFAULT_SEED, Play, Span};
-use crate::error::{Error, Result};
-use crate::game::{Limit, Rules};
-use crate::objective::Counters;
-use crate::openings::{Book, OpeningSampler, OpeningSplit};
-use crate::plan::players::{self, Named, Setup};
-use crate::stats::{Length, Pentanomial, Tally};
-use crate::store::doubt_about;
+use super::resources::coordinate;
+use super::{Observer, Resources};
+use crate::arena::{Arena, Entrant, GameFile, Keep, Match, Threads, make_room_for, thread_pool};
+use crate::error::Result;
+use crate::game::Rules;
+use crate::openings::{Book, Dealt, OpeningSampler, OpeningSplit};
+use crate::plan::players::Named;
+use crate::process::Stopwatch;
+use crate::stats::{Length, Tally};
+use crate::store::MatchResult;
 
-const USUAL_GAMES: u64 = 1000;
 /// Threads wait for each other at the end of a batch, so batches grow until they take this long.
 const BATCH_TIME: Duration = Duration::from_secs(2);
 const FIRST_PAIRS_PER_THREAD: u64 = 8;
-
-#[derive(clap::Args)]
-pub(crate) struct MatchFlags {
-    /// default, material, a weight file, a run folder, NAME=VALUE,NAME=VALUE, or uci:CMD
-    a: String,
-    /// The opponent, in the same forms
-    b: String,
-    #[command(flatten)]
-    length: LengthFlags,
-    /// Add the games to this file
-    #[arg(long, value_name = "FILE")]
-    pgn: Option<PathBuf>,
-    /// Games at a time [default: all cores]
-    #[arg(long, value_name = "N")]
-    threads: Option<usize>,
-    /// Chooses the openings
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
-    seed: u64,
-    /// Take A and B as weights for this UCI engine
-    #[arg(long, value_name = "CMD")]
-    engine: Option<String>,
-    /// A UCI option for each side that is a UCI engine; may be repeated
-    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
-    option: Vec<(String, String)>,
-    /// A UCI option for A alone
-    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
-    option_a: Vec<(String, String)>,
-    /// A UCI option for B alone
-    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
-    option_b: Vec<(String, String)>,
-    /// A limit for A alone: nodes=N, depth=N, movetime=MS or tc=10+0.1
-    #[arg(long, value_name = "LIMIT")]
-    limit_a: Option<Limit>,
-    /// A limit for B alone
-    #[arg(long, value_name = "LIMIT")]
-    limit_b: Option<Limit>,
-    /// The folder that A's UCI engine runs in [default: this one]
-    #[arg(long, value_name = "DIR", alias = "dir-a")]
-    folder_a: Option<PathBuf>,
-    /// The folder that B's UCI engine runs in
-    #[arg(long, value_name = "DIR", alias = "dir-b")]
-    folder_b: Option<PathBuf>,
-    /// How long a UCI engine may take over an answer that no clock limits [default: 20s]
-    #[arg(long, value_name = "TIME")]
-    timeout: Option<Span>,
-    /// Do not check the engines first
-    #[arg(long)]
-    no_preflight: bool,
-    #[command(flatten)]
-    play: Play,
-}
+/// Workers' threads are not known, so a batch is at least as large as they could play in this time.
+const CLUSTER_BATCH_SECONDS: f64 = 30.0;
 
 pub(crate) struct Standalone {
     /// Each with no weights left open.
     pub sides: [Named; 2],
     pub rules: Rules,
     pub book: Arc<Book>,
+    pub book_file: Option<PathBuf>,
     pub seed: u64,
     pub length: Length,
-    pub threads: Option<usize>,
-    pub pgn: Option<GameFile>,
-}
-
-/// A match so far, from the first side's view.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct MatchResult {
-    pub pairs: Pentanomial,
-    /// Losses, draws and wins.
-    pub games: [u64; 3],
-    pub counters: Counters,
-    pub seconds: f64,
-}
-
-impl MatchFlags {
-    pub fn prepare(self, observer: &mut dyn Observer) -> Result<Standalone> {
-        let (length, mut rules) = (self.length.length(USUAL_GAMES)?, self.play.rules()?);
-        let (book, warnings) = Book::load(self.play.book.as_deref())?;
-        let doubts = [&self.a, &self.b].map(|side| doubt_about(side));
-        let warnings = warnings.iter().chain(doubts.iter().flatten());
-        warnings.for_each(|warning| observer.warn(warning));
-        let mut sides = [
-            self.player(&self.a, &self.option_a, self.folder_a.as_deref())?,
-            self.player(&self.b, &self.option_b, self.folder_b.as_deref())?,
-        ];
-        (sides.iter()).try_for_each(|side| side.engine.check_variant(&[], &book))?;
-        let limits = self.limits(&sides)?;
-        rules.limit = limits[0];
-        rules.second_limit = Some(limits[1]).filter(|&second| second != limits[0]);
-        let checks_score = rules.adjudicate && !self.no_preflight;
-        for (side, limit) in sides.iter().zip(limits) {
-            let warnings = side.warnings(checks_score.then_some(limit))?;
-            warnings.iter().for_each(|warning| observer.warn(warning));
-        }
-        let pgn = self.pgn.as_deref().map(|path| self.open_pgn(path, &sides));
-        [sides[0].name, sides[1].name] = told_apart(sides.each_ref().map(|side| side.name.clone()));
-        Ok(Standalone {
-            sides,
-            rules,
-            book,
-            seed: self.seed,
-            length,
-            threads: self.threads,
-            pgn: pgn.transpose()?,
-        })
-    }
-
-    fn player(
-        &self,
-        text: &str,
-        own_options: &[(String, String)],
-        folder: Option<&Path>,
-    ) -> Result<Named> {
-        let mut options = match self.engine {
-            Some(_) => self.option.clone(),
-            None => players::shared_options(text, &[&self.a, &self.b], &self.option),
-        };
-        options.extend_from_slice(own_options);
-        let setup = Setup {
-            command: self.engine.as_deref(),
-            options,
-            folder,
-            timeout: self.timeout,
-            is_checked: !self.no_preflight,
-        };
-        players::resolve(text, setup)
-    }
-
-    /// Each side's own limit, or else the one that is given or chosen for both.
-    fn limits(&self, sides: &[Named; 2]) -> Result<[Limit; 2]> {
-        let settle = |sides, limit| players::settle_limit(sides, limit, !self.no_preflight);
-        let shared = self.play.limit()?;
-        match (self.limit_a.or(shared), self.limit_b.or(shared)) {
-            (a, b) if a == b => settle(&sides[..], a).map(|limit| [limit; 2]),
-            (a @ Some(_), b @ Some(_)) => Ok([settle(&sides[..1], a)?, settle(&sides[1..], b)?]),
-            _ => Err(Error::input("only one side has a limit").hint(
-                "give both --limit-a and --limit-b, or a limit such as --nodes for the other side",
-            )),
-        }
-    }
-
-    fn open_pgn(&self, path: &Path, sides: &[Named; 2]) -> Result<GameFile> {
-        pgn::check(path, self.play.book.as_deref(), None)?;
-        let name = |side: &Named, text: &str| match text.starts_with("uci:") {
-            true => side.engine.own_name(&[]),
-            false => Ok(format!("{} ({text})", side.engine.own_name(&[])?)),
-        };
-        let names = told_apart([name(&sides[0], &self.a)?, name(&sides[1], &self.b)?]);
-        GameFile::open(path, names.into(), Vec::new(), None, None)
-    }
-}
-
-fn told_apart([a, b]: [String; 2]) -> [String; 2] {
-    if a == b {
-        [a + " (A)", b + " (B)"]
-    } else {
-        [a, b]
-    }
+    /// The file of the games, and what the sides are called in it.
+    pub pgn: Option<(PathBuf, [String; 2])>,
+    /// For a proof, the keys of the openings that the weights were fitted on.
+    pub fitted_on: Option<Vec<u64>>,
 }
 
 impl Standalone {
-    /// Plays into `result`, which keeps what was played if the match is broken off.
+    pub fn new(
+        sides: [Named; 2],
+        rules: Rules,
+        book: Arc<Book>,
+        seed: u64,
+        length: Length,
+    ) -> Self {
+        Self {
+            sides,
+            rules,
+            book,
+            book_file: None,
+            seed,
+            length,
+            pgn: None,
+            fitted_on: None,
+        }
+    }
+
+    pub fn title(&self) -> String {
+        format!("{} against {}", self.sides[0].name, self.sides[1].name)
+    }
+
+    /// Plays on from `result`, which keeps what was played if the match is broken off.
     pub fn play(
-        mut self,
+        &self,
         result: &mut MatchResult,
-        meter: Meter,
+        resources: &Resources,
         observer: &mut dyn Observer,
     ) -> Result<()> {
-        let pool = thread_pool(self.threads)?;
-        let mut batch = FIRST_PAIRS_PER_THREAD * pool.current_num_threads() as u64;
-        let engines: Vec<_> = self.sides.map(|side| side.engine).into();
-        make_room_for(&engines, pool.current_num_threads())?;
-        let mut games = Match::new(Box::new(Threads::new(engines, pool)), self.rules, meter);
-        let mut openings = OpeningSampler::new(self.book, self.seed, OpeningSplit::All);
+        self.play_in(None, result, resources, observer, &mut |_| Ok(()))
+    }
+
+    /// The same for a match that is kept in `folder`. `keep` is called whenever it can be saved.
+    pub(super) fn play_in(
+        &self,
+        folder: Option<&Path>,
+        result: &mut MatchResult,
+        resources: &Resources,
+        observer: &mut dyn Observer,
+        keep: &mut dyn FnMut(&MatchResult) -> Result<()>,
+    ) -> Result<()> {
+        let open = |(path, names): &(PathBuf, [String; 2])| {
+            GameFile::open(path, names.to_vec(), Vec::new(), folder, result.pgn)
+        };
+        let mut file = self.pgn.as_ref().map(open).transpose()?;
+        result.pgn = file.as_ref().map(GameFile::mark).transpose()?;
+        keep(result)?;
+        if self
+            .length
+            .next_part(&Tally::Pairs(result.pairs), 1)
+            .is_none()
+        {
+            return Ok(());
+        }
+        let (arena, threads) = self.arena(resources)?;
+        let mut games = Match::new(arena, self.rules, resources.meter.clone());
+        let mut openings = self.openings(result.pairs.pairs())?;
         let entrants = [0, 1].map(|engine| Entrant {
             engine,
             values: Arc::from([]),
         });
-        let keep = self.pgn.as_ref().map_or(Keep::Nothing, |_| Keep::Moves);
+        let kept = file.as_ref().map_or(Keep::Nothing, |_| Keep::Moves);
+        let mut batch = FIRST_PAIRS_PER_THREAD * threads.max(1) as u64;
+        let enough = resources
+            .cluster
+            .as_ref()
+            .map_or(BATCH_TIME.as_secs_f64() / 2.0, |_| CLUSTER_BATCH_SECONDS);
         while let Some(pairs) = self.length.next_part(&Tally::Pairs(result.pairs), batch) {
-            let (began, meetings) = (Instant::now(), (0..pairs).map(|_| (entrants.clone(), keep)));
+            let (stopwatch, meetings) = (
+                Stopwatch::start(),
+                (0..pairs).map(|_| (entrants.clone(), kept)),
+            );
             games.play(&mut openings, meetings, |job, pair| {
-                result.pairs.record(pair.half_points());
-                result.counters.record(pair);
-                for (game, points) in pair.0.iter().zip(pair.half_points_by_game()) {
-                    result.games[usize::from(points)] += 1;
-                    (game.fault.iter()).for_each(|fault| observer.warn(&fault.to_string()));
-                }
-                if let Some(file) = &mut self.pgn {
+                result.record(pair);
+                let faults = pair.0.iter().filter_map(|game| game.fault.as_ref());
+                faults.for_each(|fault| observer.warn(&fault.to_string()));
+                if let Some(file) = &mut file {
                     file.add(job, pair)?;
                 }
                 let tally = Tally::Pairs(result.pairs);
                 observer.scored(&tally);
                 Ok(self.length.decision(&tally).is_none())
             })?;
-            result.seconds += began.elapsed().as_secs_f64();
+            result.seconds += stopwatch.seconds();
             result.counters.extended_openings = openings.extended();
-            if began.elapsed() < BATCH_TIME / 2 {
+            result.counters.workers = games.arena.workers();
+            result.pgn = file.as_ref().map(GameFile::mark).transpose()?;
+            keep(result)?;
+            if stopwatch.seconds() < enough {
                 batch = batch.saturating_mul(2);
             }
         }
         Ok(())
+    }
+
+    /// Where the games are played, and on how many threads of this machine.
+    fn arena(&self, resources: &Resources) -> Result<(Box<dyn Arena>, usize)> {
+        let plays_too = resources.threads != Some(0) || resources.cluster.is_none();
+        let pool = thread_pool(resources.threads.filter(|_| plays_too))?;
+        let threads = usize::from(plays_too) * pool.current_num_threads();
+        let engines: Vec<_> = self.sides.iter().map(|side| side.engine.clone()).collect();
+        make_room_for(&engines, threads)?;
+        let Some(cluster) = &resources.cluster else {
+            return Ok((Box::new(Threads::new(engines, pool)), threads));
+        };
+        let on_clock = self
+            .rules
+            .limits()
+            .into_iter()
+            .find(|limit| !limit.is_deterministic());
+        let engines = engines
+            .into_iter()
+            .map(|engine| (engine, Vec::new()))
+            .collect();
+        Ok((
+            coordinate(
+                cluster,
+                engines,
+                on_clock.unwrap_or(self.rules.limit),
+                threads,
+            )?,
+            threads,
+        ))
+    }
+
+    /// The openings that follow the first `played`.
+    fn openings(&self, played: u64) -> Result<OpeningSampler> {
+        let split = self
+            .fitted_on
+            .as_ref()
+            .map_or(OpeningSplit::All, |_| OpeningSplit::Proof);
+        let mut openings = OpeningSampler::new(Arc::clone(&self.book), self.seed, split);
+        openings.avoid(self.fitted_on.iter().flatten().copied());
+        openings
+            .restore(Dealt {
+                since: 0,
+                count: played,
+            })
+            .map(|()| openings)
     }
 }

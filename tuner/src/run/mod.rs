@@ -1,6 +1,9 @@
 //! Joins the method to its folder: start, resume, prove. Also matches that stand alone.
 
+mod inherit;
 mod inputs;
+mod kept_match;
+mod match_flags;
 mod matches;
 mod pgn;
 mod prove;
@@ -14,12 +17,14 @@ use crate::config::Config;
 use crate::error::Result;
 use crate::method::{Driver, Entry, RunState};
 use crate::objective::Counters;
-use crate::plan::{self, Plan};
+use crate::plan::{self, Findings, Lineage, Plan};
 use crate::process::Stopwatch;
 use crate::stats::Tally;
 use crate::store::{self, Folder, RunWriter, SavedRun};
 use inputs::{Code, check_folder, check_unchanged};
-pub(crate) use matches::{MatchFlags, MatchResult, Standalone};
+pub(crate) use kept_match::KeptMatch;
+pub(crate) use match_flags::MatchFlags;
+pub(crate) use matches::Standalone;
 pub(crate) use resources::Resources;
 
 /// Where a run stands, for a display.
@@ -59,6 +64,14 @@ impl Observer for Vec<String> {
     }
 }
 
+/// What there is to say of a run as it begins.
+pub(crate) struct Outset {
+    pub start_name: String,
+    pub findings: Findings,
+    /// The parameters about which an earlier run gave evidence.
+    pub known: usize,
+}
+
 /// A run that this process works on.
 pub(crate) struct Run {
     pub plan: Plan,
@@ -69,23 +82,62 @@ pub(crate) struct Run {
 }
 
 impl Run {
-    /// Begins the run that `config` describes.
+    /// Begins the run that `config` describes, which may go on from an `earlier` one.
     pub fn start(
         config: Config,
+        earlier: Option<&SavedRun>,
         resources: &Resources,
         observer: &mut dyn Observer,
-    ) -> Result<Self> {
-        let (out, start_name) = (config.out.clone(), config.start_name());
+    ) -> Result<(Self, Outset)> {
+        let inherited = earlier.filter(|_| config.start.is_none());
+        let start_name = inherited.map_or_else(
+            || config.start_name(),
+            |run| run.checkpoint.start_name.clone(),
+        );
+        let out = config.out.clone();
         out.as_deref().map(Folder::check_vacant).transpose()?;
         let doubt = config.start.as_deref().and_then(store::doubt_about);
         doubt.inspect(|doubt| observer.warn(doubt));
-        let (plan, warnings) = plan::resolve(config)?;
-        warnings.iter().for_each(|warning| observer.warn(warning));
-        Self::create(plan, start_name, out.as_deref(), resources, observer)
+        let lineage = earlier.map(|run| Lineage {
+            plan: &run.plan,
+            champion: &run.state().champion.values,
+        });
+        let (plan, findings) = plan::resolve_from(config, lineage.as_ref(), resources.threads)?;
+        (findings.warnings.iter()).for_each(|warning| observer.warn(warning));
+        let mut run = Self::prepare(
+            plan,
+            start_name.clone(),
+            out.as_deref(),
+            resources,
+            observer,
+        )?;
+        let known = inherit::inherit(&mut run.driver, &run.plan, earlier, run.writer.fingerprints)?;
+        run.save().map(|()| {
+            (
+                run,
+                Outset {
+                    start_name,
+                    findings,
+                    known,
+                },
+            )
+        })
     }
 
-    /// Begins a run in `out`, or in a new folder. Nothing is created unless the plan can be played.
+    /// Begins a run in `out`, or in a new folder.
     pub fn create(
+        plan: Plan,
+        start_name: String,
+        out: Option<&Path>,
+        resources: &Resources,
+        observer: &mut dyn Observer,
+    ) -> Result<Self> {
+        let mut run = Self::prepare(plan, start_name, out, resources, observer)?;
+        run.save().map(|()| run)
+    }
+
+    /// Nothing is created unless the plan can be played.
+    fn prepare(
         plan: Plan,
         start_name: String,
         out: Option<&Path>,
@@ -99,14 +151,13 @@ impl Run {
         }
         let mut writer = RunWriter::new(Folder::create(out)?, fingerprints, start_name);
         writer.games = pgn::open(&plan, writer.folder.path(), None)?;
-        let mut run = Self {
+        Ok(Self {
             plan,
             driver,
             writer,
             code,
             kept: resources.kept.clone(),
-        };
-        run.save().map(|()| run)
+        })
     }
 
     /// Takes up `saved` in `folder`, which is its own or a new one to branch into.
@@ -127,11 +178,14 @@ impl Run {
         } else {
             check_unchanged(plan, then, fingerprints)?;
         }
-        let (mut writer, positions) = RunWriter::resume(&mut saved, folder, fingerprints)?;
+        saved
+            .warnings
+            .extend(inputs::other_build(then, fingerprints));
+        let (mut writer, stock) = RunWriter::resume(&mut saved, folder, fingerprints)?;
         writer.games = pgn::open(&saved.plan, writer.folder.path(), saved.checkpoint.pgn)?;
         driver.restore(saved.checkpoint.snapshot)?;
         if let Some(fitter) = &mut driver.fitter {
-            fitter.positions = positions;
+            fitter.stock = stock;
         }
         saved.warnings.iter().for_each(|one| observer.warn(one));
         Ok(Self {
@@ -200,22 +254,22 @@ impl Run {
             }
             observer.stepped(RunView::of(plan, driver), &entries);
             if last_save.elapsed().as_secs_f64() >= interval && !driver.is_done() {
-                writer.save(plan, whole.clone(), driver.positions())?;
+                writer.save(plan, whole.clone(), driver.stock())?;
                 observer.saved(writer.folder.path());
                 last_save = Instant::now();
             }
             Ok(())
         });
         if outcome.is_err() && driver.uses_budget() {
-            whole.state.add_time(0, since_whole.seconds());
+            whole.state.add_time(0.0, since_whole.seconds());
         }
         driver.state.clone_from(&whole.state);
-        writer.save(plan, whole, driver.positions())?;
+        writer.save(plan, whole, driver.stock())?;
         code.check().and(outcome)
     }
 
     fn save(&mut self) -> Result<()> {
-        let (snapshot, positions) = (self.driver.snapshot(), self.driver.positions());
-        self.writer.save(&self.plan, snapshot, positions)
+        let (snapshot, stock) = (self.driver.snapshot(), self.driver.stock());
+        self.writer.save(&self.plan, snapshot, stock)
     }
 }

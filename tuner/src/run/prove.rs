@@ -14,7 +14,7 @@ use crate::game::uci::preflight;
 use crate::method::DuelKind;
 use crate::plan::{Games, Plan};
 use crate::stats::{Length, Tally};
-use crate::store::SavedRun;
+use crate::store::{Fingerprints, SavedRun};
 
 impl Run {
     /// The run in `path`, set to prove under conditions of play that are not stored. Gives the
@@ -31,6 +31,9 @@ impl Run {
         let (own_plan, own_fingerprints) = (saved.plan.clone(), saved.checkpoint.fingerprints);
         let own = games_of(&own_plan, path)?;
         saved.plan.edit(|config| {
+            if play.has_limit()? {
+                config.target = None;
+            }
             config.play = play.over_play(config.play.clone())?;
             check_folder(config, accepts_changes)
         })?;
@@ -56,7 +59,10 @@ impl Run {
             return Err(error.hint("`highlander resume` finishes that first"));
         }
         let (rules, limit) = (games.rules, other_limit.map(|limit| limit.to_string()));
-        let fingerprints = run.writer.fingerprints;
+        let fingerprints = Fingerprints {
+            embedded: None,
+            ..run.writer.fingerprints
+        };
         let adjudication = match (rules.resign, rules.draw) {
             thresholds if thresholds != Default::default() => json!(thresholds),
             _ => json!(rules.adjudicate),

@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Observer;
-use super::inputs::Code;
+use super::inputs::{Code, embedded_fingerprint};
 use crate::arena::{
     Arena, Engine, KeptPairs, Match, Meter, Server, Threads, WorkerLog, make_room_for, thread_pool,
 };
 use crate::error::{Error, Result};
 use crate::game::Limit;
-use crate::method::{Driver, Fitter, Positions};
+use crate::method::{Driver, Fitter, Stock};
 use crate::objective::{Function, Goal, Measured, Program, Residuals, Tournament};
 use crate::openings::Book;
 use crate::plan::{BlackBox, Exact, Games, Plan, Task};
@@ -52,6 +52,11 @@ impl Resources {
                 warnings.iter().for_each(|warning| observer.warn(warning));
                 (fingerprints.book, fingerprints.engine) =
                     (Some(book.fingerprint), code.fingerprint);
+                fingerprints.embedded = plan
+                    .task
+                    .is_embedded()
+                    .then(embedded_fingerprint)
+                    .transpose()?;
                 return Ok((self.play(plan, games, book)?, fingerprints, code));
             }
             _ if self.cluster.is_some() => {
@@ -107,28 +112,28 @@ impl Resources {
         // A coordinator that plays no games still fits children.
         let pool = thread_pool(threads.filter(|_| plays_too))?;
         let engine = plan.engine(games)?;
-        let fitter = match &engine {
-            Engine::Embedded(engine) if games.fitted_child => Some(Fitter {
-                engine: engine.clone(),
-                space: plan.space.clone(),
-                pool: Arc::clone(&pool),
-                positions: Positions::default(),
-            }),
-            _ => None,
-        };
+        let fitter = games.fitted_child.then(|| Fitter {
+            embedded: match &engine {
+                Engine::Embedded(engine) => Some(engine.clone()),
+                Engine::Uci(_) => None,
+            },
+            space: plan.space.clone(),
+            pool: Arc::clone(&pool),
+            stock: Stock::default(),
+        });
         let (rules, start) = (games.rules, plan.space.start());
         engine.check_variant(&start, &book)?;
         let threads = usize::from(plays_too) * pool.current_num_threads();
         make_room_for(std::slice::from_ref(&engine), threads)?;
         let mut arena = match &self.cluster {
             None => Box::new(Threads::new(vec![engine], pool)),
-            Some(cluster) => coordinate(cluster, engine, &start, rules.limit, threads)?,
+            Some(cluster) => coordinate(cluster, vec![(engine, start)], rules.limit, threads)?,
         };
         if plan.config().pgn.is_some() {
             arena = self.kept.record(arena);
         }
         let games = Match::new(arena, rules, self.meter.clone());
-        let tournament = Tournament::new(games, book, plan.seed(), fitter.is_some());
+        let tournament = Tournament::new(games, plan.limits(), book, plan.seed(), fitter.is_some());
         let pairs = strategy::pairs_per_generation(plan.strategy_kind(), &plan.config().method);
         let mut driver = Driver::new(plan, Box::new(tournament), 2 * pairs as u64)?;
         driver.fitter = fitter;
@@ -136,24 +141,28 @@ impl Resources {
     }
 }
 
+/// An arena on workers for these engines, each with the first values of its open weights.
 #[cfg(feature = "cluster")]
-fn coordinate(
+pub(super) fn coordinate(
     (server, log): &(Server, WorkerLog),
-    engine: Engine,
-    start: &[f64],
+    engines: Vec<(Engine, Vec<f64>)>,
     limit: Limit,
     threads: usize,
 ) -> Result<Box<dyn Arena>> {
     let open = crate::arena::cluster::Coordinator::open;
-    let coordinator = open(server, engine, start, limit, threads, Arc::clone(log))?;
-    Ok(Box::new(coordinator))
+    Ok(Box::new(open(
+        server,
+        engines,
+        limit,
+        threads,
+        Arc::clone(log),
+    )?))
 }
 
 #[cfg(not(feature = "cluster"))]
-fn coordinate(
+pub(super) fn coordinate(
     _: &(Server, WorkerLog),
-    _: Engine,
-    _: &[f64],
+    _: Vec<(Engine, Vec<f64>)>,
     _: Limit,
     _: usize,
 ) -> Result<Box<dyn Arena>> {

@@ -49,6 +49,11 @@ impl Parameter {
         self.max - self.min
     }
 
+    /// Whether it has only one value to play. Its start may be another.
+    pub fn is_pinned(&self) -> bool {
+        self.min == self.max
+    }
+
     /// The unit of mutations while the parameter stands at `value`.
     pub fn step_at(&self, value: f64) -> f64 {
         match self.scale {

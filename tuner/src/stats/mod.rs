@@ -44,3 +44,6 @@ pub(crate) fn normal_quantile(p: f64) -> f64 {
 pub(crate) fn student_quantile(p: f64, freedom: f64) -> f64 {
     StudentsT::new(0.0, 1.0, freedom).map_or(f64::NAN, |student| student.inverse_cdf(p))
 }
+
+/// The deviation of the Elo difference that one pair of games usually measures.
+pub(crate) const PAIR_DEVIATION: f64 = 220.0;

@@ -30,6 +30,7 @@ pub(crate) struct Checkpoint {
     pub journal_bytes: u64,
     pub pgn: Option<GameFileMark>,
     pub positions: PositionRange,
+    pub slopes: PositionRange,
     pub snapshot: Snapshot,
 }
 
@@ -72,9 +73,7 @@ impl Checkpoint {
         let path = run.join(FOLDER).join(name);
         let stored = format_v1::Checkpoint::store(self.clone());
         let body = serde_json::to_string(&stored).map_err(|cause| Error::writing(&path, cause))?;
-        let checksum = crc32fast::hash(body.as_bytes());
-        let text = format!("{MAGIC} {FORMAT} {checksum:08x}\n{body}");
-        write_atomically(&path, text.as_bytes())?;
+        write_atomically(&path, seal(&body).as_bytes())?;
 
         let mut listed = list(run);
         while listed.len() > KEPT {
@@ -98,25 +97,37 @@ impl Checkpoint {
     }
 
     pub(super) fn parse(path: &Path, bytes: &[u8]) -> Result<Self, Refusal> {
-        let damaged = |cause: &str| Refusal::Damaged(Error::in_file(path, cause));
-        let end = bytes.iter().position(|&byte| byte == b'\n');
-        let (header, body) = bytes.split_at(end.map_or(0, |end| end + 1));
-        let header = String::from_utf8_lossy(header);
-        let [MAGIC, format, rest @ ..] = &header.split_whitespace().collect::<Vec<_>>()[..] else {
-            return Err(damaged("it does not begin as a checkpoint does"));
-        };
-        if format.parse().is_ok_and(|format: u32| format > FORMAT) {
-            let cause = format!(
-                "the checkpoint has format {format}, from a newer Highlander; this one reads format {FORMAT}"
-            );
-            return Err(Refusal::Newer(Error::in_file(path, cause)));
-        }
-        if rest != [format!("{:08x}", crc32fast::hash(body.trim_ascii_end()))] {
-            return Err(damaged("it was cut or altered, and fails its checksum"));
-        }
-        let stored = serde_json::from_slice(body);
-        stored
-            .map(format_v1::Checkpoint::load)
-            .map_err(|cause| damaged(&cause.to_string()))
+        let stored = serde_json::from_slice(unseal(path, bytes)?);
+        (stored.map(format_v1::Checkpoint::load))
+            .map_err(|cause| Refusal::Damaged(Error::in_file(path, cause)))
     }
+}
+
+/// `body` under its header line.
+pub(super) fn seal(body: &str) -> String {
+    format!(
+        "{MAGIC} {FORMAT} {:08x}\n{body}",
+        crc32fast::hash(body.as_bytes())
+    )
+}
+
+/// The body of the file at `path`, if its header is in order.
+pub(super) fn unseal<'a>(path: &Path, bytes: &'a [u8]) -> Result<&'a [u8], Refusal> {
+    let damaged = |cause: &str| Refusal::Damaged(Error::in_file(path, cause));
+    let end = bytes.iter().position(|&byte| byte == b'\n');
+    let (header, body) = bytes.split_at(end.map_or(0, |end| end + 1));
+    let header = String::from_utf8_lossy(header);
+    let [MAGIC, format, rest @ ..] = &header.split_whitespace().collect::<Vec<_>>()[..] else {
+        return Err(damaged("it does not begin as a checkpoint does"));
+    };
+    if format.parse().is_ok_and(|format: u32| format > FORMAT) {
+        let cause = format!(
+            "the checkpoint has format {format}, from a newer Highlander; this one reads format {FORMAT}"
+        );
+        return Err(Refusal::Newer(Error::in_file(path, cause)));
+    }
+    if rest != [format!("{:08x}", crc32fast::hash(body.trim_ascii_end()))] {
+        return Err(damaged("it was cut or altered, and fails its checksum"));
+    }
+    Ok(body)
 }

@@ -13,9 +13,11 @@ pub(crate) const PAGE_FILE: &str = "report.html";
 pub(super) const CONFIG_FILE: &str = "config.toml";
 pub(super) const RESULT_FILE: &str = "result.json";
 pub(super) const FAULT_LOG: &str = "faults.log";
+pub(super) const MATCH_FILE: &str = "match.ckpt";
 pub(super) const LOCK_FILE: &str = "lock";
 
-const ALL: [&str; 9] = [
+const ALL: [&str; 10] = [
+    MATCH_FILE,
     BEST_FILE,
     CANDIDATE_FILE,
     PAGE_FILE,
@@ -27,11 +29,15 @@ const ALL: [&str; 9] = [
     checkpoint::FOLDER,
 ];
 
+/// Whether a run or a match is kept in `folder`.
+pub(super) fn holds_work(folder: &Path) -> bool {
+    !checkpoint::list(folder).is_empty() || folder.join(MATCH_FILE).is_file()
+}
+
 /// A slip of the shell's completion, such as journal.jsonl, must not cost a run a file.
 pub(crate) fn check_is_not_of_run(output: &Path) -> Result<()> {
     let is_of_run = |path: &Path| {
-        ALL.iter().any(|name| path.ends_with(name))
-            && (path.parent()).is_some_and(|folder| !checkpoint::list(folder).is_empty())
+        ALL.iter().any(|name| path.ends_with(name)) && (path.parent()).is_some_and(holds_work)
     };
     if (output.canonicalize()).is_ok_and(|path| path.ancestors().take(2).any(is_of_run)) {
         let error = Error::in_file(output, "this belongs to the run, and is not overwritten");

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::contents::{FAULT_LOG, LOCK_FILE};
+use super::contents::{FAULT_LOG, LOCK_FILE, holds_work};
 use super::files::{entries, name};
 use super::{checkpoint, write_atomically};
 use crate::error::{Error, Result};
@@ -36,14 +36,14 @@ impl Folder {
 
     /// Refuses a path that holds anything but the remains of a run that died before it began.
     pub fn check_vacant(path: &Path) -> Result<()> {
-        if !checkpoint::list(path).is_empty() {
+        if holds_work(path) {
             let resume = format!("`highlander resume {}`", shell_word(path));
             let hint = format!("{resume} continues it; or choose another with --out");
             return Err(Error::in_file(path, "the folder already holds a run").hint(hint));
         }
         let is_ours = |entry: PathBuf| match name(&entry) {
             checkpoint::FOLDER => entry.is_dir() && entries(&entry).all(|file| is_temporary(&file)),
-            other => other == LOCK_FILE,
+            other => other == LOCK_FILE || is_temporary(&entry),
         };
         if path.is_file() || !entries(path).all(is_ours) {
             let cause = "this is not an empty folder, and nothing is overwritten";
@@ -54,7 +54,11 @@ impl Folder {
 
     /// The folder of an existing run.
     pub fn open(path: &Path) -> Result<Self> {
-        check_is_run(path)?;
+        check_is_run(path).and_then(|()| Self::open_match(path))
+    }
+
+    /// The folder of an existing match.
+    pub fn open_match(path: &Path) -> Result<Self> {
         let folder = Self::lock(path)?;
         let files = entries(path).chain(entries(&path.join(checkpoint::FOLDER)));
         for file in files.filter(|file| is_temporary(file)) {
@@ -148,6 +152,10 @@ pub(super) fn check_is_run(path: &Path) -> Result<()> {
     let cause = "the folder holds no checkpoint, so there is no run to open";
     match (path.is_dir(), checkpoint::list(path).is_empty()) {
         (false, _) => Err(Error::in_file(path, "no such run folder")),
+        (true, true) if holds_work(path) => Err(Error::in_file(
+            path,
+            "the folder holds a match, and no run of tuning",
+        )),
         (true, true) => Err(Error::in_file(path, cause).hint("`highlander tune` starts one")),
         (true, false) => Ok(()),
     }

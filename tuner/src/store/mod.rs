@@ -9,8 +9,9 @@ mod format_v1;
 mod fuzz;
 mod journal;
 mod outputs;
-mod positions;
 mod saved;
+mod saved_match;
+mod stock;
 mod summary;
 mod writer;
 
@@ -22,4 +23,5 @@ pub(crate) use folder::{Folder, shell_word};
 pub(crate) use format_v1::Fingerprints;
 pub(crate) use outputs::{Output, is_same_file};
 pub(crate) use saved::{SavedRun, doubt_about};
+pub(crate) use saved_match::{MatchResult, SavedMatch, Side};
 pub(crate) use writer::RunWriter;

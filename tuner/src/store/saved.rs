@@ -92,6 +92,9 @@ impl SavedRun {
         let sides = state.duel.iter().flat_map(|duel| &duel.sides);
         let is_sound = (sides.chain([&state.best, &state.champion.values]))
             .all(|values| values.len() == plan.space.len())
+            && state.cheap_games.len() <= plan.config().ladder.len()
+            && (state.probing.iter().flat_map(|probing| &probing.acting))
+                .all(|&at| at < plan.space.len())
             && plan.space.iter().all(|one| one.min <= one.max)
             && (state.duel.iter()).all(|duel| duel.tally.rounds() < duel.rounds);
         if !is_sound {

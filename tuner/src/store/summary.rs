@@ -11,7 +11,8 @@ use super::CANDIDATE_FILE;
 use crate::arena::WorkerRate;
 use crate::config::weights::BEST_FILE;
 use crate::formats::cells::json_number;
-use crate::method::{Proof, Snapshot};
+use crate::game::Limit;
+use crate::method::{Probing, Proof, Snapshot};
 use crate::plan::{Plan, Task};
 use crate::stats::Verdict;
 
@@ -29,6 +30,11 @@ pub(crate) struct Summary {
     elo_low: Option<f64>,
     elo_high: Option<f64>,
     proof_games: Option<u64>,
+    /// That of the verdict.
+    limit: Option<String>,
+    games_by_limit: IndexMap<String, u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    probes: Option<Probes>,
     weights: String,
     candidate: String,
     kicks: u64,
@@ -36,6 +42,33 @@ pub(crate) struct Summary {
     workers: Vec<WorkerRate>,
     #[serde(flatten)]
     findings: Option<Findings>,
+}
+
+/// What the fitted child of a UCI engine has found out, and at what cost.
+#[derive(Debug, Serialize)]
+struct Probes {
+    count: u64,
+    /// In games at the target.
+    cost: f64,
+    /// The parameters that act on the evaluation, and those that are left to games.
+    evaluation: Vec<String>,
+    others: Vec<String>,
+    objection: Option<String>,
+}
+
+impl Probes {
+    fn new(plan: &Plan, probing: &Probing) -> Self {
+        let [evaluation, others] = probing
+            .names(&plan.space)
+            .map(|names| names.into_iter().map(str::to_owned).collect());
+        Self {
+            count: probing.probes,
+            cost: probing.games(),
+            evaluation,
+            others,
+            objection: probing.objection.clone(),
+        }
+    }
 }
 
 /// What a run that measures a function has found.
@@ -86,6 +119,11 @@ impl Summary {
             elo_low: proof.and_then(Proof::interval).map(|ends| ends[0]),
             elo_high: proof.and_then(Proof::interval).map(|ends| ends[1]),
             proof_games: proof.map(|proof| 2 * proof.tally.rounds()),
+            limit: state.limit_of_verdict(plan).map(Limit::spec),
+            games_by_limit: (state.games_by_limit(plan).into_iter())
+                .map(|(limit, games)| (limit.spec(), games))
+                .collect(),
+            probes: (state.probing.as_ref()).map(|probing| Probes::new(plan, probing)),
             weights: file(BEST_FILE),
             candidate: file(CANDIDATE_FILE),
             kicks: state.kicks,

@@ -7,13 +7,14 @@ use super::contents::{CONFIG_FILE, RESULT_FILE};
 use super::format_v1::PositionRange;
 use super::journal::Journal;
 use super::summary::Summary;
-use super::{CANDIDATE_FILE, Fingerprints, Folder, SavedRun, positions};
+use super::{CANDIDATE_FILE, Fingerprints, Folder, SavedRun, stock};
 use crate::arena::GameFile;
 use crate::config::weights::BEST_FILE;
 use crate::error::Result;
-use crate::method::{Entry, Positions, Snapshot};
+use crate::method::{Entry, Snapshot, Stock};
 use crate::plan::Plan;
 use crate::process::disk;
+use crate::texel::{Row, Sample};
 
 const CONFIG_HEADER: &str = "# Every setting of this run. `highlander tune` repeats it from this file; `resume` does not read it.\n";
 
@@ -23,13 +24,14 @@ pub(crate) struct RunWriter {
     pub games: Option<GameFile>,
     start_name: String,
     journal: Journal,
-    /// The positions that the folder has.
+    /// The positions and the slopes that the folder has.
     positions: PositionRange,
+    slopes: PositionRange,
 }
 
 impl RunWriter {
     pub fn new(folder: Folder, fingerprints: Fingerprints, start_name: String) -> Self {
-        let (journal, positions) = Default::default();
+        let (journal, positions, slopes) = Default::default();
         Self {
             folder,
             fingerprints,
@@ -37,34 +39,33 @@ impl RunWriter {
             start_name,
             journal,
             positions,
+            slopes,
         }
     }
 
     /// Goes on with `saved` in `folder`, which is its own or a new one to branch into. Gives the
-    /// fitted child's positions too, and adds to the warnings of `saved`.
+    /// fitted child's stock too, and adds to the warnings of `saved`.
     pub fn resume(
         saved: &mut SavedRun,
         folder: Folder,
         fingerprints: Fingerprints,
-    ) -> Result<(Self, Positions)> {
+    ) -> Result<(Self, Stock)> {
         let is_branch = saved.path != folder.path();
         let mut writer = Self::new(folder, fingerprints, saved.checkpoint.start_name.clone());
         if !is_branch {
             let edits = saved.set_edits_aside()?;
             saved.warnings.extend(edits);
-            writer.positions = saved.checkpoint.positions;
+            (writer.positions, writer.slopes) =
+                (saved.checkpoint.positions, saved.checkpoint.slopes);
         }
-        let (range, warnings) = (saved.checkpoint.positions, &mut saved.warnings);
-        let positions = positions::load(range, &saved.path.join(checkpoint::FOLDER));
-        let positions = positions.unwrap_or_else(|error| {
-            let outcome = "the fitted child starts again from new games";
-            warnings.push(format!("{error}; {outcome}"));
-            let (offset, samples) = (range.end.next_multiple_of(Positions::BLOCK), Vec::new());
-            Positions { offset, samples }
-        });
+        let (beside, warnings) = (saved.path.join(checkpoint::FOLDER), &mut saved.warnings);
+        let stock = Stock {
+            positions: stock::load(saved.checkpoint.positions, &beside, warnings),
+            rows: stock::load(saved.checkpoint.slopes, &beside, warnings),
+        };
         let length = saved.checkpoint.journal_bytes;
         writer.journal = Journal::resume(&saved.path, length, is_branch, warnings)?;
-        Ok((writer, positions))
+        Ok((writer, stock))
     }
 
     /// Adds a line to the journal of the next checkpoint.
@@ -73,16 +74,12 @@ impl RunWriter {
     }
 
     /// Writes what the checkpoint refers to, then the checkpoint, then the files that follow from it.
-    pub fn save(
-        &mut self,
-        plan: &Plan,
-        snapshot: Snapshot,
-        positions: Option<&Positions>,
-    ) -> Result<()> {
+    pub fn save(&mut self, plan: &Plan, snapshot: Snapshot, stock: Option<&Stock>) -> Result<()> {
         let path = self.folder.path();
         let (journal_bytes, beside) = (self.journal.save(path)?, path.join(checkpoint::FOLDER));
-        if let Some(positions) = positions {
-            self.positions = positions::save(positions, self.positions.end, &beside)?;
+        if let Some(stock) = stock {
+            self.positions = stock::save(&stock.positions, self.positions, &beside)?;
+            self.slopes = stock::save(&stock.rows, self.slopes, &beside)?;
         }
         // Only a run with files that could be moved with it needs to know where it was.
         let has_files = !plan.task.is_embedded() || plan.config().play.book.is_some();
@@ -95,10 +92,12 @@ impl RunWriter {
             journal_bytes,
             pgn: self.games.as_ref().map(GameFile::mark).transpose()?,
             positions: self.positions,
+            slopes: self.slopes,
             snapshot,
         };
         checkpoint.write(path)?;
-        positions::prune(self.positions, &beside);
+        stock::prune::<Sample>(self.positions, &beside);
+        stock::prune::<Row>(self.slopes, &beside);
 
         let state = &checkpoint.snapshot.state;
         let weights = |values| weight_file::write(plan.weights(values));

@@ -16,7 +16,10 @@ mod tournament;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::heir::Lessons;
+#[cfg(test)]
 pub(crate) use self::rehearsal::rehearse;
+pub(crate) use self::rehearsal::rehearse_on_ladder;
 pub(crate) use self::scaled::on_any_scale;
 pub(crate) use self::settings::Settings;
 use crate::error::{Error, Result};
@@ -75,12 +78,19 @@ pub(crate) struct Insight {
     pub worth: f64,
     /// The Elo that being one step away from its best value is believed to cost.
     pub sensitivity: f64,
+    /// The chance that its best value at the next cheaper limit is that at the target.
+    pub carry: Option<f64>,
 }
 
 /// A way to propose candidates and learn from their results. `Scaled` must forward every method.
 pub(crate) trait Strategy {
     /// Breeds a generation. `progress` runs from 0 to 1 over the run, and never falls.
     fn ask(&mut self, progress: f64, rng: &mut Stream) -> Generation;
+
+    /// Where the generation that `ask` just gave is to be played: 0 is the target.
+    fn rung(&self) -> usize {
+        0
+    }
 
     /// Learns from the generation that `ask` just gave.
     fn tell(&mut self, generation: &Generation, results: &Results);
@@ -113,6 +123,16 @@ pub(crate) trait Strategy {
         None
     }
 
+    /// What it has learned on each rung, where another run can use that.
+    fn lessons(&self) -> Vec<Lessons> {
+        Vec::new()
+    }
+
+    /// Begins at `parent`, with what an earlier run has learned on each rung.
+    fn inherit(&mut self, parent: &[f64], _lessons: &[Option<Lessons>]) {
+        self.adopt(parent);
+    }
+
     /// All that `restore` needs to go on exactly, between a `tell` and the next `ask`.
     fn save(&self) -> serde_json::Value;
 
@@ -132,6 +152,9 @@ pub(crate) fn build(kind: Kind, space: &Space, settings: &Settings) -> Result<Bo
         return Err(Error::input("there is no parameter to tune"));
     }
     Ok(match kind {
+        Kind::Heir if !settings.rung_costs.is_empty() => {
+            Box::new(heir::Ladder::new(space, settings))
+        }
         Kind::Heir => Box::new(heir::Heir::new(space, settings)),
         Kind::Classic => Box::new(classic::Classic::new(space, settings)),
         Kind::Adaptive => Box::new(adaptive::Adaptive::new(space, settings)?),

@@ -8,7 +8,7 @@ use std::ops::Range;
 use rand::Rng;
 
 use super::mutation::LARGEST;
-use super::{Generation, Insight, Results, Strategy};
+use super::{Generation, Insight, Lessons, Results, Strategy};
 use crate::error::Result;
 use crate::space::{Choice, Parameter, Scale, Space};
 use crate::streams::Stream;
@@ -51,13 +51,17 @@ struct View {
     is_exact: bool,
 }
 
+fn is_plain(parameter: &Parameter) -> bool {
+    parameter.scale == Scale::Linear && !parameter.is_pinned()
+}
+
 /// The strategy that `build` makes, for a space of any scales.
 pub(crate) fn on_any_scale(
     space: &Space,
     is_exact: bool,
     build: impl FnOnce(&Space) -> Result<Box<dyn Strategy>>,
 ) -> Result<Box<dyn Strategy>> {
-    if space.iter().all(|one| one.scale == Scale::Linear) {
+    if space.iter().all(is_plain) {
         return build(space);
     }
     let view = View::new(space, is_exact);
@@ -90,6 +94,7 @@ impl View {
 
     fn stand_ins(&self, parameter: &Parameter) -> Vec<Parameter> {
         let (min, max, step) = match parameter.scale {
+            _ if parameter.is_pinned() => return Vec::new(),
             Scale::Linear => return vec![parameter.clone()],
             Scale::Log => {
                 let [min, max] = [parameter.min, parameter.max].map(|at| parameter.log_of(at));
@@ -102,7 +107,7 @@ impl View {
             r_end: parameter.r_end,
             ..Parameter::real(&parameter.name, start, min, max)
         };
-        let starts = self.show(parameter, parameter.start);
+        let starts = self.show(parameter, parameter.nearest(parameter.start));
         starts.into_iter().map(stand_in).collect()
     }
 
@@ -110,9 +115,9 @@ impl View {
     fn show(&self, parameter: &Parameter, value: f64) -> Vec<f64> {
         let Favours { others, chosen, .. } = self.favours();
         match &parameter.scale {
+            _ if parameter.is_pinned() => Vec::new(),
             Scale::Linear => vec![value],
             Scale::Log => vec![parameter.log_of(value)],
-            Scale::Choices(choices) if choices.len() == 1 => Vec::new(),
             Scale::Choices(choices) => (choices.iter())
                 .map(|choice| {
                     if choice.number == value {
@@ -129,6 +134,13 @@ impl View {
         let values = self.space.iter().zip(self.space.nearest(values));
         let shown = values.flat_map(|(parameter, value)| self.show(parameter, value));
         self.plain.nearest(&shown.collect::<Vec<_>>())
+    }
+
+    /// A stand-in means something only in its own run.
+    fn of_plain_only(&self, mut lessons: Lessons) -> Lessons {
+        let others = self.space.iter().filter(|one| !is_plain(one));
+        others.for_each(|one| lessons.forget(&one.name));
+        lessons
     }
 
     fn parts(&self) -> impl Iterator<Item = (&Parameter, Range<usize>)> {
@@ -168,6 +180,7 @@ impl View {
 /// What `plain` stands for, not yet made whole.
 fn value_of(parameter: &Parameter, plain: &[f64]) -> f64 {
     match &parameter.scale {
+        _ if parameter.is_pinned() => parameter.min,
         Scale::Linear => plain[0],
         // The way there and back is not exact, and a bound should be.
         Scale::Log if plain[0] <= parameter.log_of(parameter.min) => parameter.min,
@@ -204,6 +217,10 @@ impl Strategy for Scaled {
         };
         generation.candidates = self.asked.iter_mut().map(values).collect();
         generation
+    }
+
+    fn rung(&self) -> usize {
+        self.inner.rung()
     }
 
     fn tell(&mut self, generation: &Generation, results: &Results) {
@@ -246,15 +263,29 @@ impl Strategy for Scaled {
             let own = &plain[place];
             let value = |plain: f64| value_of(parameter, &[plain]);
             Insight {
-                interval: match parameter.scale {
-                    Scale::Choices(_) => (parameter.min, parameter.max),
-                    _ => (value(own[0].interval.0), value(own[0].interval.1)),
+                interval: match own {
+                    [only] => (value(only.interval.0), value(only.interval.1)),
+                    _ => (parameter.min, parameter.max),
                 },
                 worth: own.iter().map(|one| one.worth).sum(),
                 sensitivity: own.iter().map(|one| one.sensitivity).fold(0.0, f64::max),
+                carry: own.first().and_then(|one| one.carry),
             }
         };
         Some(self.view.parts().map(insight).collect())
+    }
+
+    fn lessons(&self) -> Vec<Lessons> {
+        let all = self.inner.lessons().into_iter();
+        all.map(|lessons| self.view.of_plain_only(lessons))
+            .collect()
+    }
+
+    fn inherit(&mut self, parent: &[f64], lessons: &[Option<Lessons>]) {
+        let usable = |lessons: &Option<Lessons>| Some(self.view.of_plain_only(lessons.clone()?));
+        let lessons: Vec<_> = lessons.iter().map(usable).collect();
+        self.inner
+            .inherit(&self.view.plain_values(parent), &lessons);
     }
 
     fn save(&self) -> serde_json::Value {

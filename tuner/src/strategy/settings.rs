@@ -30,6 +30,9 @@ pub(crate) struct Settings {
     /// Whether results are noisy measurements, one for each candidate, in place of games.
     #[serde(skip)]
     pub measured: bool,
+    /// What a game on each rung below the target costs, in games at the target; the dearest first.
+    #[serde(skip)]
+    pub rung_costs: Vec<f64>,
 }
 
 impl Default for Settings {
@@ -43,6 +46,7 @@ impl Default for Settings {
             c_scale: 1.0,
             r_end: 0.002,
             measured: false,
+            rung_costs: Vec::new(),
         }
     }
 }

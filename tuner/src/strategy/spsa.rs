@@ -15,6 +15,8 @@ const GAMMA: f64 = 0.101;
 const STABILITY: f64 = 0.1;
 /// Stands for the progress of the first batch, where the schedule would divide by zero.
 const FIRST_PROGRESS: f64 = 1e-4;
+/// With less, both sides of a pair would mostly round to the same integer.
+const LEAST_WHOLE_PERTURBATION: f64 = 0.5;
 
 pub(super) struct Spsa {
     space: Space,
@@ -22,6 +24,8 @@ pub(super) struct Spsa {
     c_end: Vec<f64>,
     theta: Vec<f64>,
     progress: f64,
+    /// The least perturbation of an integer. Runs that were saved as `spsa-1` have none.
+    floor: f64,
     /// The signs of each perturbation of the generation in play.
     signs: Vec<Vec<f64>>,
 }
@@ -31,6 +35,8 @@ pub(super) struct Spsa {
 enum Stored {
     #[serde(rename = "spsa-1")]
     V1 { theta: Vec<f64>, progress: f64 },
+    #[serde(rename = "spsa-2")]
+    V2 { theta: Vec<f64>, progress: f64 },
 }
 
 /// The perturbations of a batch, and the pairs that each is played for.
@@ -78,6 +84,7 @@ impl Spsa {
                 .collect(),
             theta: space.start(),
             progress: 0.0,
+            floor: LEAST_WHOLE_PERTURBATION,
             signs: Vec::new(),
         }
     }
@@ -85,6 +92,11 @@ impl Spsa {
     /// c over c_end.
     fn widening(&self) -> f64 {
         libm::pow(self.progress.max(FIRST_PROGRESS), -GAMMA)
+    }
+
+    /// The factor that brings a perturbation up to the floor.
+    fn lift(&self, parameter: &Parameter, c_end: f64) -> f64 {
+        (f64::from(parameter.integer) * self.floor / (self.widening() * c_end)).max(1.0)
     }
 
     fn perturbed(&self, signs: &[f64], side: f64, rng: &mut Stream) -> Vec<f64> {
@@ -95,7 +107,8 @@ impl Spsa {
             .zip(&self.theta)
             .zip(self.c_end.iter().zip(signs)))
         .map(|((parameter, theta), (c_end, sign))| {
-            parameter.round_at_random(theta + width * c_end * sign, rng)
+            let lift = self.lift(parameter, *c_end);
+            parameter.round_at_random(theta + width * c_end * sign * lift, rng)
         })
         .collect()
     }
@@ -134,7 +147,8 @@ impl Strategy for Spsa {
             libm::pow((STABILITY + 1.0) / (STABILITY + self.progress), ALPHA) / self.widening();
         for (index, parameter) in self.space.iter().enumerate() {
             let r_end = parameter.r_end.unwrap_or(self.settings.r_end);
-            let change = gain * r_end * self.c_end[index] * gradient[index];
+            let change = gain * r_end * self.c_end[index] * gradient[index]
+                / self.lift(parameter, self.c_end[index]);
             self.theta[index] = parameter.clamp(self.theta[index] + change);
         }
     }
@@ -166,16 +180,20 @@ impl Strategy for Spsa {
     }
 
     fn save(&self) -> serde_json::Value {
-        stored::write(&Stored::V1 {
-            theta: self.theta.clone(),
-            progress: self.progress,
+        let (theta, progress) = (self.theta.clone(), self.progress);
+        stored::write(&match self.floor {
+            0.0 => Stored::V1 { theta, progress },
+            _ => Stored::V2 { theta, progress },
         })
     }
 
     fn restore(&mut self, state: serde_json::Value) -> Result<()> {
-        let Stored::V1 { theta, progress } = stored::read(state)?;
+        let (theta, progress, floor) = match stored::read(state)? {
+            Stored::V1 { theta, progress } => (theta, progress, 0.0),
+            Stored::V2 { theta, progress } => (theta, progress, LEAST_WHOLE_PERTURBATION),
+        };
         stored::check_values(&self.space, &theta)?;
-        (self.theta, self.progress) = (theta, progress);
+        (self.theta, self.progress, self.floor) = (theta, progress, floor);
         Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! Gathers the samples of labelled files, in bounded memory.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use highlander_engine::{Color, Weights};
@@ -8,6 +9,7 @@ use rand::Rng;
 use super::{Sample, is_quiet};
 use crate::error::{Error, Result};
 use crate::formats::labelled::{self, Labelled};
+use crate::openings::Book;
 use crate::streams::{Purpose, stream};
 
 /// A lead in material that usually wins.
@@ -21,11 +23,20 @@ pub(crate) struct Collection {
     pub read: u64,
     pub quiet: u64,
     pub warnings: Vec<String>,
+    /// The keys of the positions that are openings of the book.
+    pub openings: Vec<u64>,
 }
 
 impl Collection {
     /// `is_movers_view` says that the labels score the side to move, and not White.
-    pub fn read(paths: &[PathBuf], is_movers_view: bool, most: usize, seed: u64) -> Result<Self> {
+    pub fn read(
+        paths: &[PathBuf],
+        is_movers_view: bool,
+        most: usize,
+        seed: u64,
+        book: &Book,
+    ) -> Result<Self> {
+        let mut openings = BTreeSet::new();
         let (mut samples, mut warnings) = (Vec::new(), Vec::new());
         let (mut read, mut quiet, mut games) = (0, 0, 0);
         let (material, mut rng) = (Weights::material(), stream(seed, Purpose::Texel, 0, 0));
@@ -39,6 +50,7 @@ impl Collection {
                      game,
                  }| {
                     (read, games) = (read + 1, first_game + game + 1);
+                    openings.extend(Some(position.key()).filter(|&key| book.has(key)));
                     if !is_quiet(&position) {
                         return;
                     }
@@ -80,6 +92,7 @@ impl Collection {
             read,
             quiet,
             warnings,
+            openings: openings.into_iter().collect(),
         })
     }
 }

@@ -1,10 +1,9 @@
 //! Gradient descent within bounds. Each gradient is divided by the curvature (Gauss–Newton), so it
 //! takes a handful of steps rather than thousands, and has no learning rate to set.
 
-use highlander_engine::Weights;
 use nalgebra::{DMatrix, DVector};
 
-use super::data::Data;
+use super::data::{Data, Slopes};
 use super::prior::Prior;
 
 /// The curvature costs about ten gradients, and changes slowly.
@@ -13,7 +12,7 @@ const STEPS_PER_CURVATURE: usize = 3;
 const SMALLEST_MOVE: f64 = 0.05;
 
 pub(super) fn minimize(
-    data: &Data,
+    data: &Data<impl Slopes>,
     prior: &Prior,
     slope: f64,
     tunable: &[bool],
@@ -24,10 +23,6 @@ pub(super) fn minimize(
         let (penalty, pull) = prior.penalty_and_gradient(weights);
         (loss + penalty, DVector::from_vec(gradient) + pull)
     };
-    let bounds = |index: usize| {
-        let spec = &Weights::specs()[index];
-        (f64::from(spec.min), f64::from(spec.max))
-    };
     let mut weights = prior.centre().to_vec();
     let (mut loss, mut gradient) = measure(&weights);
     let mut curvature = DMatrix::zeros(0, 0);
@@ -36,7 +31,7 @@ pub(super) fn minimize(
             curvature = data.curvature(&weights, slope) + &prior.stiffness;
         }
         let can_move = |&index: &usize| {
-            let (min, max) = bounds(index);
+            let (min, max) = prior.bounds[index];
             let wall = if gradient[index] > 0.0 { min } else { max };
             tunable[index] && weights[index] != wall
         };
@@ -58,7 +53,7 @@ pub(super) fn minimize(
             }
             let mut trial = weights.clone();
             for (&index, by) in free.iter().zip(&change) {
-                let (min, max) = bounds(index);
+                let (min, max) = prior.bounds[index];
                 trial[index] = (trial[index] + by).clamp(min, max);
             }
             let measured = measure(&trial);

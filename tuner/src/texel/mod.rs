@@ -6,17 +6,19 @@
 mod collect;
 mod data;
 mod descent;
-
+mod embedded;
+mod linear;
 mod prior;
 #[cfg(test)]
 mod tests;
 
 use highlander_engine::{Position, Weights};
 
-use data::Data;
-use prior::Prior;
+use data::{Data, Slopes};
 
 pub(crate) use collect::Collection;
+pub(crate) use embedded::fit;
+pub(crate) use linear::{Row, Unknown, fit_linear};
 
 /// Keeps the prior in force when a handful of labels happen to be predicted exactly.
 const LEAST_NOISE: f64 = 0.005;
@@ -69,70 +71,74 @@ pub(crate) struct Loss {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Fit {
-    pub weights: Weights,
+pub(crate) struct Fit<W = Weights> {
+    pub weights: W,
     /// Texel's K: White is expected to score `1 / (1 + 10^(−K × centipawns / 400))`.
     pub scaling: f64,
     pub training: Option<Loss>,
     pub held_out: Option<Loss>,
 }
 
-/// Fits the weights that are `tunable`, which is indexed as [`Weights::values`] is. Search weights
-/// leave no trace in a position, and stay. The result is the same on any number of threads.
-pub(crate) fn fit(
-    samples: &[Sample],
-    start: &Weights,
-    tunable: &[bool],
-    settings: &FitSettings,
-) -> Fit {
-    let is_held_out = |sample: &Sample| scatter(sample.game) < settings.held_out;
-    let training = Data::new(samples, |sample| !is_held_out(sample));
-    let held_out = Data::new(samples, is_held_out);
-
-    let centre = evaluation_weights(start);
-    let start_slope = training.best_slope(&centre);
-    // The noisier the labels, the less they may move the weights.
-    let noise = training.mean_error(&centre, start_slope).max(LEAST_NOISE);
-    let prior = Prior::around(centre, settings.regularization * noise);
-    // A better evaluation predicts more boldly, so under the start's slope every weight would swell.
-    // Margins and adjudication count in centipawns, so the slope takes up that growth instead.
-    let rough = descent::minimize(&training, &prior, start_slope, tunable, ROUGH_STEPS);
-    let slope = start_slope * piece_values(&rough) / piece_values(prior.centre());
-    let mut fitted = descent::minimize(&training, &prior, slope, tunable, settings.steps);
-    fitted.iter_mut().for_each(|value| *value = value.round());
-
-    let mut values = start.values().to_vec();
-    (values.iter_mut().zip(&fitted)).for_each(|(value, &fitted)| *value = fitted as i32);
-    let loss = |data: &Data| {
-        (data.len() > 0).then(|| Loss {
-            positions: data.len(),
-            before: data.mean_error(prior.centre(), start_slope),
-            after: data.mean_error(&fitted, slope),
-        })
-    };
-    Fit {
-        weights: Weights::from_values(&values).expect("descent stays within the bounds"),
-        scaling: slope * 400.0 / std::f64::consts::LN_10,
-        training: loss(&training),
-        held_out: loss(&held_out),
+impl<W> Fit<W> {
+    /// The same fit, with its weights in another form.
+    pub fn with<T>(&self, weights: T) -> Fit<T> {
+        Fit {
+            weights,
+            scaling: self.scaling,
+            training: self.training,
+            held_out: self.held_out,
+        }
     }
 }
 
-/// The values of all weights but the search's, which come last.
-fn evaluation_weights(weights: &Weights) -> Vec<f64> {
-    (Weights::specs().iter().zip(weights.values()))
-        .take_while(|(spec, _)| !spec.name.starts_with("search."))
-        .map(|(_, &value)| value.into())
-        .collect()
+/// The positions of a fit, and what they say of its start.
+struct Problem<S> {
+    training: Data<S>,
+    held_out: Data<S>,
+    /// Of the logistic function, for each centipawn.
+    start_slope: f64,
+    /// Of the pull toward the start.
+    strength: f64,
 }
 
-/// The worth of a knight, a bishop, a rook and a queen in both phases, which sets the scale.
-fn piece_values(weights: &[f64]) -> f64 {
-    ["knight", "bishop", "rook", "queen"]
-        .iter()
-        .filter_map(|piece| Weights::index_of(&format!("material.{piece}.mg")))
-        .map(|index| weights[index] + weights[index + 1])
-        .sum()
+impl<S: Slopes> Problem<S> {
+    fn new<T: Sync>(
+        items: &[T],
+        sample: impl Fn(&T) -> &Sample + Sync,
+        add: impl Fn(&mut S, &T) -> bool + Sync,
+        start: &[f64],
+        settings: &FitSettings,
+    ) -> Self {
+        let [training, held_out] = [false, true].map(|wanted| {
+            let is_wanted = |one: &&Sample| (scatter(one.game) < settings.held_out) == wanted;
+            Data::new(items, |item| Some(sample(item)).filter(is_wanted), &add)
+        });
+        let start_slope = training.best_slope(start);
+        // The noisier the labels, the less they may move the weights.
+        let noise = training.mean_error(start, start_slope).max(LEAST_NOISE);
+        Self {
+            training,
+            held_out,
+            start_slope,
+            strength: settings.regularization * noise,
+        }
+    }
+
+    fn conclude<W>(&self, weights: W, [start, fitted]: [&[f64]; 2], slope: f64) -> Fit<W> {
+        let loss = |data: &Data<S>| {
+            (data.len() > 0).then(|| Loss {
+                positions: data.len(),
+                before: data.mean_error(start, self.start_slope),
+                after: data.mean_error(fitted, slope),
+            })
+        };
+        Fit {
+            weights,
+            scaling: slope * 400.0 / std::f64::consts::LN_10,
+            training: loss(&self.training),
+            held_out: loss(&self.held_out),
+        }
+    }
 }
 
 /// Spreads game numbers evenly over 0..1, by multiples of the golden ratio.

@@ -2,6 +2,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::embedded::{evaluation_weights, piece_values};
 use super::*;
 
 fn index(name: &str) -> usize {

@@ -14,8 +14,8 @@ pub(super) enum AuditResult {
 pub(super) struct Auditor(PairRunner);
 
 impl Auditor {
-    pub fn new(engine: Engine) -> Self {
-        Self(PairRunner::new(vec![engine], 1))
+    pub fn new(engines: Vec<Engine>) -> Self {
+        Self(PairRunner::new(engines, 1))
     }
 
     pub fn check(&self, job: &PairJob, claimed: &PairResult) -> Result<AuditResult> {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
 
-use super::wire::{News, Report, printable};
+use super::wire::{News, Outcome, Report, printable};
 use crate::arena::{PairResult, WorkerRate};
 
 /// A job that has taken this many times the usual time is offered to another worker too.
@@ -16,7 +16,7 @@ struct Slot {
     /// When its latest copy was taken.
     started: Option<Instant>,
     copies: u32,
-    result: Option<(u64, PairResult)>,
+    result: Option<(u64, Outcome)>,
 }
 
 struct Member {
@@ -80,17 +80,19 @@ impl BatchState {
             News::Joined => return Some(format!("the worker {} has joined", member.name)),
             News::Started { job } => self.slot(job)?.started = Some(now),
             News::Played { job, result }
-                if result.0.iter().all(|game| game.white_half_points <= 2) =>
+                if (result.pair().iter().flat_map(|pair| &pair.0))
+                    .all(|game| game.white_half_points <= 2) =>
             {
                 let slot = self.slot(job)?;
-                slot.result = Some((worker, *result));
+                let pairs = u64::from(result.pair().is_some());
+                slot.result = Some((worker, result));
                 let took = slot.started.map(|started| now - started);
                 self.recent_times.extend(took);
                 self.recent_times
                     .drain(..self.recent_times.len().saturating_sub(RECENT_JOBS));
                 self.done += 1;
                 self.members.entry(worker).and_modify(|member| {
-                    (member.pairs, member.last_result) = (member.pairs + 1, now)
+                    (member.pairs, member.last_result) = (member.pairs + pairs, now)
                 });
             }
             News::Unsendable { reason } => self.unsendable = Some(printable(&reason, 1000)),
@@ -178,9 +180,9 @@ impl BatchState {
         due.sort_unstable();
         let (index, worker) = due.into_iter().find_map(|(_, worker)| {
             let theirs = self.indices(|slot| {
-                slot.result
-                    .as_ref()
-                    .is_some_and(|(by, result)| *by == worker && is_clean(result))
+                slot.result.as_ref().is_some_and(|(by, result)| {
+                    *by == worker && result.pair().is_some_and(is_clean)
+                })
             });
             Some((
                 *theirs.get(luck.checked_rem(theirs.len() as u64)? as usize)?,
@@ -188,7 +190,11 @@ impl BatchState {
             ))
         })?;
         self.members.get_mut(&worker)?.audits += 1;
-        Some((index, worker, self.slots[index].result.as_ref()?.1.clone()))
+        Some((
+            index,
+            worker,
+            self.slots[index].result.as_ref()?.1.pair()?.clone(),
+        ))
     }
 
     /// Drops a worker's results; returns its name and the jobs that must be played again.
@@ -199,14 +205,15 @@ impl BatchState {
             .for_each(|&index| self.slots[index] = Slot::default());
         self.done -= theirs.len();
         let name = self.members.get_mut(&worker).map(|member| {
-            (member.is_dismissed, member.pairs) = (true, member.pairs - theirs.len() as u64);
+            (member.is_dismissed, member.pairs) =
+                (true, member.pairs.saturating_sub(theirs.len() as u64));
             member.name.clone()
         });
         (name.unwrap_or_default(), theirs)
     }
 
     /// The results in the order of the jobs, and whether any job was posted twice.
-    pub fn close(&mut self) -> (Vec<PairResult>, bool) {
+    pub fn close(&mut self) -> (Vec<Outcome>, bool) {
         let has_copies = self.slots.iter().any(|slot| slot.copies > 0);
         let results = self
             .slots
@@ -251,7 +258,7 @@ mod tests {
     fn played(job: u64, white_half_points: u8) -> News {
         News::Played {
             job,
-            result: Box::new(result_with(white_half_points)),
+            result: Outcome::Pair(Box::new(result_with(white_half_points))),
         }
     }
 
@@ -261,7 +268,7 @@ mod tests {
         batch.open(1);
         tell(&mut batch, 1, played(0, 2));
         tell(&mut batch, 2, played(0, 0));
-        assert_eq!(batch.close().0[0].0[0].white_half_points, 2);
+        assert_eq!(batch.close().0[0].pair().unwrap().0[0].white_half_points, 2);
         assert_eq!(batch.open(1), 1);
         for news in [played(0, 1), played(2, 1), played(1, 3)] {
             tell(&mut batch, 2, news);

@@ -10,11 +10,14 @@ use super::batch_state::BatchState;
 use super::link::Link;
 use super::queue::Queue;
 use super::requirements::{Engagement, Requirements};
-use super::wire::{self, Job, OFFER_INTERVAL, OFFERS, Offer, PROTOCOL, Receipt, Report, RunId};
+use super::wire::{
+    self, Job, OFFER_INTERVAL, OFFERS, Offer, Outcome, PROTOCOL, Receipt, Report, RunId, Task,
+};
 use super::worker::{Crew, playing};
 use crate::arena::{Arena, Engine, PairJob, PairResult, Server, WorkerLog, WorkerRate};
 use crate::error::{Error, Result};
 use crate::game::Limit;
+use crate::probing::{ProbeJob, ProbeResult};
 use crate::process::lock;
 use crate::stop;
 
@@ -57,18 +60,22 @@ pub(crate) struct Coordinator {
 }
 
 impl Coordinator {
-    /// Offers a run of `engine`, whose open weights begin at `start`, and plays it on `threads` too.
+    /// Offers a run of `engines`, each with the first values of its open weights, and plays it on `threads` too.
     pub fn open(
         server: &Server,
-        engine: Engine,
-        start: &[f64],
+        engines: Vec<(Engine, Vec<f64>)>,
         limit: Limit,
         threads: usize,
         log: WorkerLog,
     ) -> Result<Self> {
         let link = Link::connect(server, &log)?;
-        let requirements = Requirements::new(&engine, start, !limit.is_deterministic())?;
-        let requirements = wire::encode(&requirements);
+        let require = |(engine, start): &(Engine, Vec<f64>)| {
+            Requirements::new(engine, start, !limit.is_deterministic())
+        };
+        let requirements = wire::encode(&engines.iter().map(require).collect::<Result<Vec<_>>>()?);
+        let (engines, weights): (Vec<_>, Vec<_>) = (engines.into_iter())
+            .map(|(engine, start)| (engine, start.len()))
+            .unzip();
         link.check_size("the description of the run's engine", &requirements)?;
         let (run, shared) = (RunId(wire::unique()), Arc::<Shared>::default());
         let listening = link.wait(listen(
@@ -86,12 +93,12 @@ impl Coordinator {
 
         let crew = Crew::start(link, "coordinator".to_owned(), threads, Arc::clone(&log))?;
         let engagement = Engagement {
-            engine: engine.clone(),
-            weights: start.len(),
+            engines: engines.clone(),
+            weights: weights.clone(),
             clock_scale: 1.0,
         };
-        crew.join(run, start.len(), playing(engagement, threads));
-        let auditor = limit.is_deterministic().then(|| Auditor::new(engine));
+        crew.join(run, weights, playing(engagement, threads));
+        let auditor = limit.is_deterministic().then(|| Auditor::new(engines));
         Ok(Self {
             crew,
             queue,
@@ -110,7 +117,15 @@ impl Coordinator {
 
     /// Replays one result if any is due; returns the jobs that must be played again, or `None` if none was due.
     fn audit(&mut self, jobs: &[PairJob]) -> Result<Option<Vec<usize>>> {
-        let Some(auditor) = &self.auditor else {
+        let is_repeatable = |job: &PairJob| {
+            job.rules
+                .limits()
+                .iter()
+                .all(|limit| limit.is_deterministic())
+        };
+        let Some(auditor) =
+            (self.auditor.as_ref()).filter(|_| jobs.first().is_some_and(is_repeatable))
+        else {
             return Ok(None);
         };
         let claim =
@@ -198,8 +213,14 @@ async fn listen(
     Ok(())
 }
 
-impl Arena for Coordinator {
-    fn play(&mut self, jobs: &[PairJob], on_pair: &(dyn Fn() + Sync)) -> Result<Vec<PairResult>> {
+impl Coordinator {
+    /// Has all `jobs` done. `pairs` are the same jobs if they are games, and are audited.
+    fn work_off(
+        &mut self,
+        jobs: &[Task],
+        pairs: &[PairJob],
+        on_pair: &(dyn Fn() + Sync),
+    ) -> Result<Vec<Outcome>> {
         let shared = Arc::clone(&self.shared);
         let first = lock(&shared.batch).open(jobs.len());
         let mut to_post: Vec<usize> = (0..jobs.len()).collect();
@@ -209,11 +230,10 @@ impl Arena for Coordinator {
             stop::check()?;
             self.crew.check()?;
             self.crew.link().complaints.check()?;
-            self.queue.post(
-                to_post
-                    .drain(..)
-                    .map(|index| Job::new(first + index as u64, &jobs[index])),
-            )?;
+            self.queue.post(to_post.drain(..).map(|index| Job {
+                id: first + index as u64,
+                task: jobs[index].clone(),
+            }))?;
             let waited = shared
                 .completed
                 .wait_timeout_while(lock(&shared.batch), TICK, |batch| !batch.is_complete());
@@ -235,7 +255,7 @@ impl Arena for Coordinator {
             (counted..done).for_each(|_| on_pair());
             counted = counted.max(done);
 
-            match self.audit(jobs)? {
+            match self.audit(pairs)? {
                 Some(dropped) => to_post.extend(dropped),
                 None if is_complete => break,
                 None => {}
@@ -259,6 +279,36 @@ impl Arena for Coordinator {
             self.queue.clear();
         }
         Ok(results)
+    }
+}
+
+/// Fails if a worker answered a job with the wrong kind of result.
+fn all_of<T>(outcomes: Vec<Outcome>, kind: impl Fn(Outcome) -> Option<T>) -> Result<Vec<T>> {
+    let all: Option<Vec<T>> = outcomes.into_iter().map(kind).collect();
+    all.ok_or_else(|| Error::failure("a worker sent a result that does not belong to its job"))
+}
+
+impl Arena for Coordinator {
+    fn play(&mut self, jobs: &[PairJob], on_pair: &(dyn Fn() + Sync)) -> Result<Vec<PairResult>> {
+        let tasks: Vec<Task> = jobs.iter().map(Task::of_pair).collect();
+        all_of(
+            self.work_off(&tasks, jobs, on_pair)?,
+            |outcome| match outcome {
+                Outcome::Pair(result) => Some(*result),
+                Outcome::Probes(_) => None,
+            },
+        )
+    }
+
+    fn probe(&mut self, jobs: &[ProbeJob]) -> Result<Vec<ProbeResult>> {
+        let tasks: Vec<Task> = jobs.iter().cloned().map(Task::Probes).collect();
+        all_of(
+            self.work_off(&tasks, &[], &|| {})?,
+            |outcome| match outcome {
+                Outcome::Probes(result) => Some(result),
+                Outcome::Pair(_) => None,
+            },
+        )
     }
 
     fn workers(&self) -> Vec<WorkerRate> {

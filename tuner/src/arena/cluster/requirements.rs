@@ -16,9 +16,9 @@ const SPEED_PROBE: Duration = Duration::from_millis(300);
 /// A clock is never stretched or shrunk by more than this.
 const MOST_SCALING: f64 = 10.0;
 
-/// What a worker's own command line lets it run: the embedded engine, or else this one alone.
+/// What a worker's own command line lets it run: the embedded engine, or else these alone.
 #[derive(Clone, Default)]
-pub(crate) struct Equipment(pub Option<UciEngine>);
+pub(crate) struct Equipment(pub Vec<UciEngine>);
 
 /// Tells engines apart by what they say and do, since each machine may have its own build.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -51,10 +51,34 @@ pub(super) struct Requirements {
 
 /// A run that a worker has found itself fit for.
 pub(super) struct Engagement {
-    pub engine: Engine,
-    pub weights: usize,
+    pub engines: Vec<Engine>,
+    /// The open weights of each.
+    pub weights: Vec<usize>,
     /// Above 1 on a machine that is slower than the coordinator's.
     pub clock_scale: f64,
+}
+
+impl Engagement {
+    /// Finds each of a run's engines among the worker's own.
+    pub fn of(all: &[Requirements], equipment: &Equipment) -> Result<Self> {
+        let has_uci = all.iter().any(|one| one.uci.is_some());
+        let mut engagement = Self {
+            engines: Vec::new(),
+            weights: Vec::new(),
+            clock_scale: 0.0,
+        };
+        for one in all {
+            let own = equipment.0.iter().filter(|_| one.uci.is_some() || !has_uci);
+            let mut tries = own.map(|own| one.engage(Some(own)));
+            let first = tries.next().unwrap_or_else(|| one.engage(None));
+            let (engine, clock_scale) =
+                first.or_else(|error| tries.find_map(Result::ok).ok_or(error))?;
+            engagement.engines.push(engine);
+            engagement.weights.push(one.tuned.len());
+            engagement.clock_scale += clock_scale / all.len() as f64;
+        }
+        Ok(engagement)
+    }
 }
 
 impl Requirements {
@@ -115,10 +139,10 @@ impl Requirements {
         })
     }
 
-    /// The run's engine, made from the worker's own equipment; or the reason why it cannot be.
-    pub fn engage(&self, equipment: &Equipment) -> Result<Engagement> {
+    /// The run's engine, made from the worker's own, and the scale of its clocks.
+    fn engage(&self, own: Option<&UciEngine>) -> Result<(Engine, f64)> {
         let wanted = &self.identity;
-        let engine = match (&self.uci, &equipment.0) {
+        let engine = match (&self.uci, own) {
             _ if self.start.len() != self.tuned.len() => {
                 return Err(Error::input("the run's requirements make no sense"));
             }
@@ -153,11 +177,7 @@ impl Requirements {
                     .speed
                     .zip(own_speed)
                     .map_or(1.0, |(theirs, own)| theirs / own);
-                return Ok(Engagement {
-                    engine,
-                    weights: self.tuned.len(),
-                    clock_scale: ratio.clamp(1.0 / MOST_SCALING, MOST_SCALING),
-                });
+                return Ok((engine, ratio.clamp(1.0 / MOST_SCALING, MOST_SCALING)));
             }
         };
         Err(Error::input(format!(
@@ -287,14 +307,11 @@ mod tests {
     #[test]
     fn a_worker_whose_engine_searches_differently_is_turned_away() {
         let mut requirements = embedded_requirements(false);
-        assert_eq!(
-            requirements.engage(&Equipment(None)).unwrap().clock_scale,
-            1.0
-        );
+        assert_eq!(requirements.engage(None).unwrap().1, 1.0);
         requirements.identity.search.as_mut().unwrap().2 += 1;
         assert!(
             requirements
-                .engage(&Equipment(None))
+                .engage(None)
                 .err()
                 .unwrap()
                 .to_string()
@@ -309,10 +326,7 @@ mod tests {
                 speed: Some(coordinator_speed),
                 ..embedded_requirements(false)
             };
-            assert_eq!(
-                requirements.engage(&Equipment(None)).unwrap().clock_scale,
-                scale
-            );
+            assert_eq!(requirements.engage(None).unwrap().1, scale);
         }
     }
 

@@ -26,7 +26,7 @@ pub(crate) fn serve(
     equipment: &Equipment,
     log: &WorkerLog,
 ) -> Result<()> {
-    if equipment.0.is_some() {
+    if !equipment.0.is_empty() {
         make_room(threads, 2)?;
     }
     let link = Link::connect(server, log)?;
@@ -78,7 +78,11 @@ pub(crate) fn serve(
                 };
                 log(&format!("joined run {}{clock}", run.0));
                 crew.tell(run, News::Joined);
-                crew.join(run, engagement.weights, playing(engagement, threads));
+                crew.join(
+                    run,
+                    engagement.weights.clone(),
+                    playing(engagement, threads),
+                );
             }
             Some(Err(error)) => {
                 log(&format!("turned away from run {}: {error}", run.0));
@@ -112,7 +116,7 @@ fn engage(link: &Link, offer: &Offer, equipment: &Equipment) -> Option<Result<En
     let answer = link
         .wait(link.client.request(offer.run.requirements(), "".into()))?
         .ok()?;
-    let requirements = wire::decode::<Requirements>(&answer.payload)
+    let requirements = wire::decode::<Vec<Requirements>>(&answer.payload)
         .ok_or_else(|| Error::input("the run's requirements are unreadable"));
-    Some(requirements.and_then(|requirements| requirements.engage(equipment)))
+    Some(requirements.and_then(|all| Engagement::of(&all, equipment)))
 }

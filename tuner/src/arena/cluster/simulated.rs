@@ -8,6 +8,7 @@ use rand::Rng;
 
 use super::Coordinator;
 use super::link::Link;
+use super::wire::Outcome;
 use super::worker::Crew;
 use crate::arena::{GameResult, PairResult, Server, WorkerLog};
 use crate::error::Result;
@@ -53,9 +54,11 @@ impl Crowd {
                 let time = pair_time.mul_f64(rng.random_range(0.5..1.5));
                 std::thread::sleep(time);
                 busy_micros.fetch_add(time.as_micros() as u64, Ordering::Relaxed);
-                Ok(result_with(rng.random_range(0..=2)))
+                Ok(Outcome::Pair(Box::new(result_with(
+                    rng.random_range(0..=2),
+                ))))
             };
-            crew.join(coordinator.run, weights, Box::new(wait));
+            crew.join(coordinator.run, vec![weights], Box::new(wait));
             Ok(crew)
         };
         let machines = (0..cores)

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::arena::{Entrant, Keep, PairJob, PairResult};
 use crate::game::Rules;
+use crate::probing::{ProbeJob, ProbeResult};
 
 /// Raised whenever a message, or the way that a pair is played, changes.
 pub(super) const PROTOCOL: u32 = 2;
@@ -61,16 +62,46 @@ pub(super) struct Offer {
 pub(super) struct Job {
     /// Counts up through a sitting.
     pub id: u64,
-    players: [Entrant; 2],
-    opening: String,
-    rules: Rules,
-    keep: Keep,
+    pub task: Task,
 }
 
-impl Job {
-    pub fn new(id: u64, job: &PairJob) -> Self {
-        Self {
-            id,
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Task {
+    Pair {
+        players: [Entrant; 2],
+        opening: String,
+        rules: Rules,
+        keep: Keep,
+    },
+    Probes(ProbeJob),
+}
+
+/// A task that a worker has found to make sense.
+pub(super) enum Work {
+    Pair(Box<PairJob>),
+    Probes(ProbeJob),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Outcome {
+    Pair(Box<PairResult>),
+    Probes(ProbeResult),
+}
+
+impl Outcome {
+    pub fn pair(&self) -> Option<&PairResult> {
+        match self {
+            Self::Pair(result) => Some(result),
+            Self::Probes(_) => None,
+        }
+    }
+}
+
+impl Task {
+    pub fn of_pair(job: &PairJob) -> Self {
+        Self::Pair {
             players: job.players.clone(),
             opening: job.opening.fen(),
             rules: job.rules,
@@ -78,19 +109,28 @@ impl Job {
         }
     }
 
-    /// The pair to play, unless the job makes no sense for an engine with `weights` open weights.
-    pub fn checked(self, weights: usize) -> Option<PairJob> {
-        let fits = |entrant: &Entrant| entrant.engine == 0 && entrant.values.len() == weights;
-        let is_modest = self.keep.positions() <= 1000;
-        let opening = Position::from_fen(&self.opening)
-            .ok()
-            .filter(|_| is_modest && self.players.iter().all(fits))?;
-        Some(PairJob {
-            players: self.players,
-            opening,
-            rules: self.rules,
-            keep: self.keep,
-        })
+    /// The work to do, unless it makes no sense for engines with so many open `weights` each.
+    pub fn checked(self, weights: &[usize]) -> Option<Work> {
+        match self {
+            Self::Probes(job) => job.fits(*weights.first()?).then_some(Work::Probes(job)),
+            Self::Pair {
+                players,
+                opening,
+                rules,
+                keep,
+            } => {
+                let fits =
+                    |entrant: &Entrant| weights.get(entrant.engine) == Some(&entrant.values.len());
+                let is_sound = keep.positions() <= 1000 && players.iter().all(fits);
+                let opening = Position::from_fen(&opening).ok().filter(|_| is_sound)?;
+                Some(Work::Pair(Box::new(PairJob {
+                    players,
+                    opening,
+                    rules,
+                    keep,
+                })))
+            }
+        }
     }
 }
 
@@ -107,7 +147,7 @@ pub(super) enum News {
     Joined,
     Left { reason: String },
     Started { job: u64 },
-    Played { job: u64, result: Box<PairResult> },
+    Played { job: u64, result: Outcome },
     Unsendable { reason: String },
 }
 

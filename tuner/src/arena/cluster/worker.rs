@@ -10,8 +10,8 @@ use futures_util::StreamExt;
 
 use super::link::Link;
 use super::requirements::Engagement;
-use super::wire::{self, CONSUMER, Job, News, Receipt, Report, RunId, SILENCE};
-use crate::arena::{PairJob, PairResult, PairRunner, WorkerLog};
+use super::wire::{self, CONSUMER, Job, News, Outcome, Receipt, Report, RunId, SILENCE, Work};
+use crate::arena::{PairRunner, WorkerLog};
 use crate::error::{Error, Result};
 use crate::process::lock;
 use crate::stop;
@@ -23,22 +23,25 @@ pub(super) const REST: Duration = Duration::from_millis(50);
 /// A queue that gave no job is passed over for this long, so that it does not slow the other runs.
 const PASS_OVER: Duration = Duration::from_millis(500);
 
-/// Plays one pair.
-pub(super) type Play = Box<dyn Fn(PairJob) -> Result<PairResult> + Send + Sync>;
+/// Does one job.
+pub(super) type Play = Box<dyn Fn(Work) -> Result<Outcome> + Send + Sync>;
 
 pub(super) fn playing(engagement: Engagement, threads: usize) -> Play {
-    let runner = PairRunner::new(vec![engagement.engine], threads);
-    Box::new(move |mut job| {
-        let (rules, scale) = (&mut job.rules, engagement.clock_scale);
-        rules.limit = rules.limit.scaled(scale);
-        rules.second_limit = rules.second_limit.map(|limit| limit.scaled(scale));
-        runner.play_one(&job)
+    let runner = PairRunner::new(engagement.engines, threads);
+    Box::new(move |work| match work {
+        Work::Probes(job) => runner.probe(&job).map(Outcome::Probes),
+        Work::Pair(mut job) => {
+            let (rules, scale) = (&mut job.rules, engagement.clock_scale);
+            rules.limit = rules.limit.scaled(scale);
+            rules.second_limit = rules.second_limit.map(|limit| limit.scaled(scale));
+            Ok(Outcome::Pair(Box::new(runner.play_one(&job)?)))
+        }
     })
 }
 
 struct Joined {
     run: RunId,
-    weights: usize,
+    weights: Vec<usize>,
     play: Play,
     consumer: Mutex<Option<PullConsumer>>,
     /// When the last look at its queue was, if that gave no job.
@@ -92,7 +95,7 @@ impl Crew {
         self.0.id
     }
 
-    pub fn join(&self, run: RunId, weights: usize, play: Play) {
+    pub fn join(&self, run: RunId, weights: Vec<usize>, play: Play) {
         lock(&self.0.runs).push(Arc::new(Joined {
             run,
             weights,
@@ -211,7 +214,7 @@ impl Shared {
     fn play(self: &Arc<Self>, joined: &Joined, message: Message) {
         let (run, runtime) = (joined.run, &self.link.runtime);
         let job = wire::decode::<Job>(&message.payload)
-            .and_then(|job| Some((job.id, job.checked(joined.weights)?)));
+            .and_then(|job| Some((job.id, job.task.checked(&joined.weights)?)));
         let Some((id, job)) = job else {
             self.link.wait(message.ack_with(AckKind::Term));
             return;
@@ -227,12 +230,7 @@ impl Shared {
         });
         let played = (joined.play)(job);
         keep_alive.abort();
-        let report = played.map(|result| {
-            self.report(News::Played {
-                job: id,
-                result: Box::new(result),
-            })
-        });
+        let report = played.map(|result| self.report(News::Played { job: id, result }));
         let size = report
             .as_ref()
             .map_or(Ok(()), |report| self.link.check_size("a result", report));

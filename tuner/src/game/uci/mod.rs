@@ -6,6 +6,7 @@ mod options;
 mod player;
 pub(crate) mod preflight;
 mod protocol;
+mod scorer;
 mod session;
 #[cfg(test)]
 mod tests;
@@ -21,6 +22,7 @@ use crate::process::CommandLine;
 pub(crate) use greeting::Greeting;
 pub(crate) use options::{Declaration, OptionKind};
 pub(crate) use player::UciPlayer;
+pub(crate) use scorer::{Query, Question, Scorer};
 pub(crate) use transcript::log_to;
 
 /// Where the path of a file of weights goes in an engine's arguments or options.
@@ -82,6 +84,19 @@ impl UciEngine {
             .any(|name| name.eq_ignore_ascii_case(HASH));
         if matches!(limit, Limit::Nodes(..=10_000) | Limit::Depth(..=5)) && !is_chosen {
             self.options.push((HASH.to_owned(), megabytes.to_string()));
+        }
+    }
+
+    /// Its name and all its settings, for the account of a fault.
+    pub fn describe(&self, values: &[f64]) -> String {
+        let options = (self.options.iter()).map(|(name, value)| format!("{name}={value}"));
+        let weights = self.weights(values).into_iter();
+        let settings: Vec<String> = options
+            .chain(weights.map(|(name, value)| format!("{name}={value}")))
+            .collect();
+        match settings.is_empty() {
+            true => format!("{} with its defaults", self.command.short_name()),
+            false => format!("{} with {}", self.command.short_name(), settings.join(",")),
         }
     }
 

@@ -248,6 +248,38 @@ impl Catalog {
         })
     }
 
+    /// The parameter as it now stands, if there is one of that name.
+    pub fn get(&self, name: &str) -> Option<&Parameter> {
+        self.places
+            .get(name)
+            .map(|&place| &self.items[place].parameter)
+    }
+
+    /// Whether any name may be listed.
+    pub fn is_open(&self) -> bool {
+        matches!(self.stranger, Stranger::Welcome) && self.engine.is_none()
+    }
+
+    /// Takes the parameters of a config, and gives its baseline, which is held to what is declared.
+    pub fn apply_with_baseline(&mut self, config: &mut Config) -> Result<Vec<(String, f64)>> {
+        let baseline = std::mem::take(&mut config.baseline);
+        for (name, value) in &baseline {
+            let declared = self
+                .get(name)
+                .map_or(Ok(()), |one| check_value(one, value.0));
+            declared.map_err(|cause| config.source.error(name, cause))?;
+        }
+        self.apply(config)?;
+        if let Some(name) = baseline.keys().find(|name| self.get(name).is_none()) {
+            let cause = format!("the baseline has \"{name}\", which is no parameter");
+            return Err(config.source.error(name, cause).suggest(name, self.names()));
+        }
+        Ok(baseline
+            .into_iter()
+            .map(|(name, value)| (name, value.0))
+            .collect())
+    }
+
     pub fn is_listed(&self, name: &str) -> bool {
         (self.places.get(name)).is_some_and(|&place| self.items[place].is_listed)
     }

@@ -15,6 +15,11 @@ impl Catalog {
         self.engine.as_ref()?.option(name)
     }
 
+    pub fn has_match(&self, pattern: &str) -> bool {
+        let pattern = WildMatch::new_case_insensitive(pattern);
+        self.names().any(|name| pattern.matches(name))
+    }
+
     /// What the user may not expect of the choice.
     pub fn warnings(&self) -> Vec<String> {
         let has_list = self.items.iter().any(|item| item.is_listed);

@@ -4,6 +4,7 @@ mod boards;
 mod chart;
 mod fit;
 mod games;
+mod of_match;
 mod settings;
 mod summary;
 mod timeline;
@@ -16,6 +17,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::Report;
 use crate::error::Result;
 use crate::store::{SavedRun, write_atomically};
+
+pub(crate) use of_match::write_match;
 
 const STYLE: &str = include_str!("style.css");
 const SCRIPT: &str = include_str!("script.js");
@@ -61,10 +64,18 @@ pub(super) fn render(report: &Report) -> String {
         .iter()
         .filter_map(|section| section(report))
         .collect();
-    let path = &report.saved.path;
-    let whole = path.canonicalize().unwrap_or_else(|_| path.clone());
+    frame(
+        &report.saved.path,
+        [report.status().name(); 2],
+        &summary::verdict(report),
+        &sections,
+    )
+}
+
+/// The whole page of the folder at `path`. Its state has a class of the style sheet, and a name.
+fn frame(path: &Path, [class, state]: [&str; 2], verdict: &Markup, sections: &[Section]) -> String {
+    let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let name = whole.file_name().unwrap_or_default().to_string_lossy();
-    let state = report.status().name();
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -76,14 +87,14 @@ pub(super) fn render(report: &Report) -> String {
                 title { (name) ": " (state) " · Highlander" }
                 style { (PreEscaped(STYLE)) }
             }
-            body class=(state) {
+            body class=(class) {
                 header {
                     p { b { "Highlander" } " " (name) }
-                    nav { @for section in &sections { a href={ "#" (section.id) } { (section.title) } } }
+                    nav { @for section in sections { a href={ "#" (section.id) } { (section.title) } } }
                 }
                 main {
-                    (summary::verdict(report))
-                    @for section in &sections {
+                    (verdict)
+                    @for section in sections {
                         section id=(section.id) { h2 { (section.title) } (section.body) }
                     }
                 }

@@ -44,6 +44,11 @@ fn settings(report: &Report) -> Vec<Fact> {
                 .collect();
             facts.extend((!options.is_empty()).then(|| ("Options", options.join(", "))));
             facts.push(("Limit", games.rules.limit.to_string()));
+            let rungs = report.state().games_by_limit(plan).into_iter();
+            let rungs: Vec<_> = rungs
+                .map(|(limit, games)| format!("{} at {limit}", words::grouped(games)))
+                .collect();
+            facts.extend((rungs.len() > 1).then(|| ("Games", rungs.join(", "))));
             let book = games.book.as_ref().map(|book| book.display().to_string());
             facts.push(("Book", book.unwrap_or("built in".to_owned())));
             strategy.extend(games.fitted_child.then_some(", with a fitted child"));

@@ -15,7 +15,6 @@ const MOST_EVENTS: usize = 500;
 
 const STANDING: Series = ("standing", "Champion, estimated from challenges");
 const NOISE: Series = ("noise", "");
-const BELIEF: Series = ("belief", "Parent, as the strategy believes");
 const CROWNED: Series = ("crowned", "Challenger crowned");
 const REFUSED: Series = ("refused", "Challenger refused");
 const ADOPTION: Series = ("adoption", "Fitted child adopted");
@@ -31,8 +30,8 @@ pub(super) fn section(report: &Report) -> Option<Section> {
         @if report.task().is_exact() { (scores(report)) } @else {
             (strength(report))
             p .note {
-                "Dashed lines are estimates, and the shade is their noise. They rest on the " (report.vocabulary.unit)
-                " that chose the champion, so they tend to flatter. Only a proof measures the gain."
+                "The dashed line adds up the challenges, and the shade is its 95% interval. It rests on the " (report.vocabulary.unit)
+                " that chose the champion, so it tends to flatter. Only a proof measures the gain."
             }
         }
         (mutation(report))
@@ -65,15 +64,11 @@ fn strength(report: &Report) -> Markup {
     let challengers: Vec<_> = (history.challenges.iter().zip(&champions))
         .map(|(one, [_, before])| ([one.count as f64, before + one.lead.value], one))
         .collect();
-    // The strategy's model knows little of what a kick or a fitted child changed.
-    let has_jumped = !(history.kicks.is_empty() && history.adoptions.is_empty());
-    let beliefs = &history.believed_gains[..];
-    let beliefs = if has_jumped { &[] } else { beliefs };
     let proofs = placed_proofs(report);
 
     let noise = [standings(-1.0), standings(1.0)];
     let dots = challengers.iter().map(|(point, _)| point);
-    let points = noise.iter().flatten().chain(beliefs).chain(dots);
+    let points = noise.iter().flatten().chain(dots);
     let leads = proofs.iter().map(|(_, proof)| proof.tally.lead());
     let ends = leads.flat_map(|lead| [lead.value - lead.error, lead.value + lead.error]);
     let heights = Axis::around(points.map(|[_, height]| *height).chain(ends));
@@ -82,7 +77,6 @@ fn strength(report: &Report) -> Markup {
         chart.band(NOISE, noise);
         chart.line(STANDING, &champions);
     }
-    chart.line(BELIEF, beliefs);
     for (point, challenge) in thinned(&challengers, MOST_MARKS) {
         let tip = format!("{} against the champion", vocabulary.lead(challenge.lead));
         let series = if challenge.crowned { CROWNED } else { REFUSED };
@@ -94,7 +88,10 @@ fn strength(report: &Report) -> Markup {
     for &(place, proof) in &proofs {
         let is_proven = proof.verdict == Verdict::Improved;
         let series = if is_proven { PASSED } else { FAILED };
-        let (lead, tip) = (proof.tally.lead(), measured(proof, vocabulary));
+        let (lead, tip) = (
+            proof.tally.lead(),
+            measured(proof, vocabulary, report.limit()),
+        );
         chart.measurement(series, [place, lead.value], lead.error, &tip);
         if proofs.len() == 1 {
             chart.caption(series.0, [place, lead.value], "proof");

@@ -19,9 +19,12 @@ struct Layout<'a> {
     /// Where along the run, from 0 to 100, and the parent there.
     parents: Vec<(f64, &'a [f64])>,
     most_steps: f64,
+    /// The weights that probes found to act on the evaluation.
+    fitted: &'a [usize],
     has_insights: bool,
     has_other_parent: bool,
-    is_in_elo: bool,
+    /// The sum of what the moves are believed to be worth.
+    whole_worth: f64,
 }
 
 pub(super) fn section(report: &Report) -> Option<Section> {
@@ -33,11 +36,20 @@ pub(super) fn section(report: &Report) -> Option<Section> {
         parents: thinned(&report.history.parents, points)
             .map(|(count, parent)| (along.percent(*count as f64), &parent[..]))
             .collect(),
+        fitted: report
+            .state()
+            .probing
+            .as_ref()
+            .map_or(&[], |probing| &probing.acting),
         most_steps: changes.iter().map(Change::steps).fold(1.0, f64::max),
         has_insights: changes.iter().any(|change| change.insight.is_some()),
         has_other_parent: !report.task().is_exact()
             && changes.iter().any(|change| change.parent != change.result),
-        is_in_elo: vocabulary.is_in_elo,
+        whole_worth: changes
+            .iter()
+            .map(Change::importance)
+            .sum::<f64>()
+            .max(f64::MIN_POSITIVE),
     };
     let mut order: Vec<_> = changes.iter().enumerate().collect();
     order.sort_by(|(_, a), (_, b)| b.steps().total_cmp(&a.steps()));
@@ -56,7 +68,7 @@ pub(super) fn section(report: &Report) -> Option<Section> {
                 @if layout.has_other_parent { (heading("Parent")) }
                 @if layout.has_insights {
                     (heading("Best value, 95%"))
-                    (heading(if vocabulary.is_in_elo { "Worth, Elo" } else { "Worth" }))
+                    (heading("Share of the change, %"))
                 }
             } }
             tbody { @for (index, change) in order { (row(&layout, index, change, is_idle(change))) } }
@@ -65,7 +77,7 @@ pub(super) fn section(report: &Report) -> Option<Section> {
             "The result is the " (if report.task().is_exact() { "best" } else { "champion's" }) " value. Steps measure the change in each " (vocabulary.weight)
             "'s own unit of mutation. A path shows the value over the run, with a line at its start. "
             @if layout.has_insights {
-                "The best value and the worth of the parent's move are the strategy's beliefs, not proofs."
+                "The best value, and each move's share in whatever the whole change does, are the strategy's beliefs, not proofs."
                 @if !report.history.adoptions.is_empty() {
                     " They rest on the generations alone, and so miss most of what the fitted children gained."
                 }
@@ -88,6 +100,7 @@ fn row(layout: &Layout<'_>, index: usize, change: &Change, is_idle: bool) -> Mar
             th {
                 span { (parameter.name) }
                 @if change.is_pressed() { " " mark { "at bound" } }
+                @if layout.fitted.binary_search(&index).is_ok() { " " mark { "fitted" } }
                 @if is_idle { " " mark { "no effect" } }
             }
             td { (change.value_text(parameter.start)) }
@@ -98,7 +111,7 @@ fn row(layout: &Layout<'_>, index: usize, change: &Change, is_idle: bool) -> Mar
             @if layout.has_other_parent { td { (change.value_text(change.parent)) } }
             @if let Some(insight) = change.insight {
                 td { @if parameter.choices().is_empty() { (bound(insight.interval.0)) " to " (bound(insight.interval.1)) } }
-                td { (if layout.is_in_elo { words::signed(insight.worth, 1) } else { words::with_sign(insight.worth) }) }
+                td { (format!("{:.1}", 100.0 * change.importance() / layout.whole_worth)) }
             }
         }
     }

@@ -43,6 +43,7 @@ fn saved_run(config: &str) -> SavedRun {
         pgn: None,
         journal_bytes: 0,
         positions: Default::default(),
+        slopes: Default::default(),
         snapshot: Snapshot {
             state,
             strategy: plan.strategy().unwrap().save(),

@@ -1,6 +1,5 @@
 use super::*;
 use crate::game::Limit;
-use crate::report::next::limit_flag;
 use crate::report::{progress, words};
 use crate::stats::Verdict::{Improved, Unproven};
 
@@ -113,7 +112,10 @@ fn every_limit_turns_back_into_its_flag() {
         (Limit::Depth(3), " --depth 3"),
         (clock, " --tc 10+0.1"),
     ] {
-        assert_eq!(limit_flag(&limit.to_string()), flag);
+        assert_eq!(
+            Limit::from_words(&limit.to_string()).unwrap().flag(),
+            flag.trim()
+        );
     }
 }
 

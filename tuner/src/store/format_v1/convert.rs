@@ -84,7 +84,17 @@ macro_rules! container {
 
 pub(super) use {plain, stored};
 
-plain!(bool, u32, u64, usize, f64, String, serde_json::Value);
+plain!(
+    bool,
+    u32,
+    u64,
+    i64,
+    usize,
+    f32,
+    f64,
+    String,
+    serde_json::Value
+);
 container! {
     [] Option<T>, Option<T::Working>, |all, each| all.map(each);
     [] Vec<T>, Vec<T::Working>, |all, each| all.into_iter().map(each).collect();

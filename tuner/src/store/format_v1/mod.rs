@@ -4,10 +4,12 @@
 mod convert;
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{arena, method, objective, openings, regression, stats};
+use crate::{arena, game, method, objective, openings, probing, regression, slopes, stats};
 pub(super) use convert::Stored;
 use convert::{plain, stored};
 
@@ -18,6 +20,9 @@ pub(crate) struct Fingerprints {
     pub engine: Option<u32>,
     /// A command's program, or a fit's data.
     pub function: Option<u32>,
+    /// How the embedded engine plays.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub embedded: Option<u32>,
 }
 
 /// Which of the positions beside the checkpoints belong to one.
@@ -29,6 +34,10 @@ pub(crate) struct PositionRange {
 }
 
 plain!(Fingerprints, PositionRange);
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Pentanomial([u64; 5]);
@@ -55,6 +64,8 @@ stored!(struct Checkpoint for super::checkpoint::Checkpoint {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pgn: Option<GameFileMark>,
     positions: PositionRange,
+    #[serde(default, skip_serializing_if = "is_default")]
+    slopes: PositionRange,
     snapshot: Snapshot,
 });
 stored!(struct GameFileMark for arena::GameFileMark { bytes: u64, pairs: u64, });
@@ -71,6 +82,10 @@ stored!(#[derive(Default)] #[serde(default)] struct RunState for method::RunStat
     generations: u64,
     kicks: u64,
     spent: Spent,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    cheap_games: Vec<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    probing: Option<Probing>,
     spent_on_challenges: u64,
     spent_when_proved: Spent,
     pace: f64,
@@ -89,12 +104,27 @@ stored!(#[derive(Default)] #[serde(default)] struct RunState for method::RunStat
     crosstable: Crosstable,
     next_path_point: u64,
 });
-stored!(#[derive(Default)] struct Spent for method::Spent { count: u64, seconds: f64, });
+stored!(#[derive(Default)] struct Spent for method::Spent {
+    count: u64, seconds: f64, #[serde(default, skip_serializing_if = "is_default")] extra: i64,
+});
+stored!(struct Probing for method::Probing {
+    survey: Option<Survey>, objection: Option<String>, acting: Vec<usize>, probes: u64, nodes: u64,
+    game_nodes: u64, row_nodes: u64, share: f64, rounds: u64, due_at: f64, next_position: u64,
+    round: Option<Round>,
+});
+stored!(struct Round for method::Round {
+    positions: [u64; 2], rows: usize, first_row: u64, jobs_done: usize, earlier_nodes: u64, ends_at: f64,
+});
+stored!(struct Survey for slopes::Survey { style: Style, tolerance: f32, steps: f64, });
+stored!(struct Style for probing::Style { query: Query, keeps_process: bool, });
+stored!(enum Query for game::uci::Query { EvalForWhite, EvalForMover, OneMove, AllMoves, });
 stored!(#[derive(Default)] struct BudgetPeriod for method::BudgetPeriod {
     start: Spent, start_progress: f64, challenges: u32, fits: u32,
 });
 stored!(#[derive(Default)] struct Champion for method::Champion {
     values: Vec<f64>, generation: u64, cycle: u64, standing: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    error: Option<f64>,
 });
 stored!(#[derive(Default)] struct Crosstable for method::Crosstable {
     points: Vec<Vec<f64>>, parent: Option<usize>,
@@ -164,5 +194,39 @@ stored!(#[serde(tag = "event")] enum Event for method::Event {
     Challenge { tally: Tally, crowned: bool, standing: f64, },
     Kick,
     Fit { tally: Tally, adopted: bool, },
+    Survey { acting: usize, objection: Option<String>, },
     Proof(proof: Proof),
 });
+
+stored!(struct SavedMatch for super::SavedMatch {
+    sides: [Side; 2], rules: Rules, book: Option<PathBuf>, book_fingerprint: u32, seed: u64, length: Length,
+    pgn: Option<(PathBuf, [String; 2])>, result: MatchResult,
+});
+stored!(struct Side for super::Side {
+    name: String, command: Option<String>, folder: Option<PathBuf>, options: Vec<(String, String)>,
+    weights: Vec<(String, f64)>, timeout_seconds: f64, fingerprint: Option<u32>,
+});
+stored!(struct MatchResult for super::MatchResult {
+    pairs: Pentanomial, games: [u64; 3], counters: Counters, seconds: f64, path: Vec<Pentanomial>,
+    pgn: Option<GameFileMark>,
+});
+stored!(struct Rules for game::Rules {
+    limit: Limit, second_limit: Option<Limit>, adjudicate: bool, resign: game::ResignRule, draw: game::DrawRule,
+});
+stored!(enum Limit for game::Limit {
+    Nodes(nodes: u64), Depth(depth: u32), MoveTime(time: Duration), Clock(control: game::TimeControl),
+});
+stored!(enum Length for stats::Length { Pairs(pairs: u64), Sprt(test: Sprt), });
+stored!(struct Sprt for stats::Sprt {
+    elo0: f64, elo1: f64, model: SprtModel, risk: f64, miss: f64, most_pairs: Option<u64>,
+});
+stored!(enum SprtModel for stats::SprtModel { Normalized, Logistic, });
+// The first three are written as in a config.
+plain!(
+    game::ResignRule,
+    game::DrawRule,
+    game::TimeControl,
+    Duration,
+    PathBuf
+);
+plain!((String, String), (String, f64), (PathBuf, [String; 2]));

@@ -20,6 +20,16 @@ pub(super) struct Prior {
     pub distance: f64,
     /// What the sums of evidence are multiplied by, because faded sums understate their precision.
     pub trust: f64,
+    /// How far a lopsided peak makes the best value of an average weight seem to lie, in steps.
+    /// No number of games averages this away.
+    pub illusion: f64,
+}
+
+/// Where games at a cheaper limit have found a weight's best value, in steps from the origin.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Hint {
+    pub best: f64,
+    pub variance: f64,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,6 +47,9 @@ const SLACKNESS: f64 = 0.1;
 /// A hypothesis this much less likely than the best, as a logarithm, is not worth its `exp`.
 const NEGLIGIBLE: f64 = -16.0;
 
+/// Bounds keep the mutations of a weight that matters little within this multiple of the average.
+const WIDEST_BREADTH: f64 = 1.5;
+
 /// One value that a weight's curvature may have.
 #[derive(Clone, Copy)]
 struct Hypothesis {
@@ -44,6 +57,8 @@ struct Hypothesis {
     curvature: f64,
     /// As a multiple of the typical distance.
     distance: f64,
+    /// Its mutations, as a multiple of the average weight's.
+    breadth: f64,
     log_prior: f64,
 }
 
@@ -55,6 +70,7 @@ static HYPOTHESES: LazyLock<[Hypothesis; 14]> = LazyLock::new(|| {
         Hypothesis {
             curvature,
             distance: libm::pow(curvature, -SLACKNESS),
+            breadth: curvature.sqrt().recip().min(WIDEST_BREADTH),
             log_prior: if z > 0.0 {
                 -2.5 * libm::log(1.0 + z * z / 4.0)
             } else {
@@ -110,9 +126,43 @@ impl Evidence {
         };
     }
 
-    fn fit(&self, prior: Prior, hypothesis: Hypothesis) -> Fit {
+    /// The same evidence, counted from `origin` in steps of which `per_step` make one of its own.
+    pub fn recounted(&self, origin: f64, per_step: f64) -> Self {
+        let Self { xx, xq, qq, xy, qy } = *self;
+        Self {
+            xx: xx * per_step.powi(2),
+            xq: (xq + origin * xx) * per_step.powi(3),
+            qq: (qq + origin * (2.0 * xq + origin * xx)) * per_step.powi(4),
+            xy: xy * per_step,
+            qy: (qy + origin * xy) * per_step.powi(2),
+        }
+    }
+
+    /// The best value is expected at `hint`, or else near the origin.
+    fn fit(&self, prior: Prior, hint: Option<Hint>, hypothesis: Hypothesis) -> Fit {
         let h = prior.mean_h * hypothesis.curvature;
-        let prior_variance = (h * prior.distance * hypothesis.distance).powi(2);
+        let Some(hint) = hint else {
+            let variance = (h * prior.distance * hypothesis.distance).powi(2);
+            return self.fit_at_origin(prior, hypothesis, variance);
+        };
+        let mut fit = (self.recounted(hint.best, 1.0)).fit_at_origin(
+            prior,
+            hypothesis,
+            h * h * hint.variance,
+        );
+        fit.b += h * hint.best;
+        fit
+    }
+
+    fn fit_at_origin(&self, prior: Prior, hypothesis: Hypothesis, variance: f64) -> Fit {
+        let h = prior.mean_h * hypothesis.curvature;
+        let illusory = (h * prior.illusion * hypothesis.breadth).powi(2);
+        let prior_variance = variance + illusory;
+        let real = if illusory > 0.0 {
+            variance / prior_variance
+        } else {
+            1.0
+        };
         let doubt = 1.0 / (1.0 + prior.trust * self.xx * prior_variance);
         let pull = prior.trust * (self.xy - h * self.xq);
         let b = pull * prior_variance * doubt;
@@ -121,15 +171,15 @@ impl Evidence {
                 + prior.trust * h * (self.qy - 0.5 * h * self.qq)
                 + 0.5 * b * pull,
             h,
-            b,
-            b_variance: prior_variance * doubt,
+            b: real * b,
+            b_variance: real * (real * prior_variance * doubt + illusory),
             doubt,
         }
     }
 
     /// Calls `each` with every likely fit and its weight, and returns the logarithm of their scale.
-    fn weigh(&self, prior: Prior, mut each: impl FnMut(&Fit, f64)) -> f64 {
-        let fits = HYPOTHESES.map(|hypothesis| self.fit(prior, hypothesis));
+    fn weigh(&self, prior: Prior, hint: Option<Hint>, mut each: impl FnMut(&Fit, f64)) -> f64 {
+        let fits = HYPOTHESES.map(|hypothesis| self.fit(prior, hint, hypothesis));
         let top = fits
             .iter()
             .map(|fit| fit.log_weight)
@@ -141,15 +191,15 @@ impl Evidence {
     }
 
     /// The logarithm of how well `prior` foresaw this evidence, up to a constant.
-    pub fn log_likelihood(&self, prior: Prior) -> f64 {
+    pub fn log_likelihood(&self, prior: Prior, hint: Option<Hint>) -> f64 {
         let mut total = 0.0;
-        self.weigh(prior, |_, weight| total += weight) + libm::log(total)
+        self.weigh(prior, hint, |_, weight| total += weight) + libm::log(total)
     }
 
     /// The belief about a weight that stands `at` steps from the origin.
-    pub fn posterior(&self, prior: Prior, at: f64) -> Belief {
+    pub fn posterior(&self, prior: Prior, hint: Option<Hint>, at: f64) -> Belief {
         let (mut total, mut sums) = (0.0, [0.0; 4]);
-        self.weigh(prior, |fit, weight| {
+        self.weigh(prior, hint, |fit, weight| {
             let slope_squared = (fit.b - fit.h * at).powi(2) + fit.b_variance;
             total += weight;
             for (sum, moment) in sums
@@ -176,5 +226,24 @@ impl Belief {
 
     pub fn best(&self) -> f64 {
         self.b / self.h
+    }
+
+    /// How uncertain the best value is, in steps.
+    pub fn deviation(&self) -> f64 {
+        self.slope_variance.sqrt() / self.h
+    }
+
+    /// This belief or, with that `chance`, the other, of a weight that stands `at` steps from the origin.
+    pub fn or(self, other: Self, chance: f64, at: f64) -> Self {
+        let mix = |ours: f64, theirs: f64| ours + chance * (theirs - ours);
+        let spread = |gap: f64| chance * (1.0 - chance) * gap * gap;
+        let (b_gap, h_gap) = (other.b - self.b, other.h - self.h);
+        Self {
+            b: mix(self.b, other.b),
+            h: mix(self.h, other.h),
+            slope_variance: mix(self.slope_variance, other.slope_variance)
+                + spread(b_gap - h_gap * at),
+            h_variance: mix(self.h_variance, other.h_variance) + spread(h_gap),
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! From a generation's outcomes to the next parent.
 
-use super::Heir;
 use super::noise::USUAL_NOISE;
 use super::twins::Rivals;
+use super::{Heir, Temper};
 use crate::strategy::Generation;
 
 /// A first parent who scores more than this has children too weak to learn from.
@@ -11,6 +11,11 @@ const ROUT: f64 = 0.96;
 const MEASURED_ROUT: f64 = 3.0;
 /// The furthest that the parent moves in a generation of 12 couples, as a share of a mutation.
 const REACH: f64 = 0.3;
+const BOLD_REACH: f64 = 0.4;
+/// How far the best values are expected, in mutations: from the start, and from a parent that won
+/// its place in a trial.
+const USUAL_DISTANCE: f64 = 1.6;
+const DISTANCE_AFTER_TRIAL: f64 = 0.125;
 /// The typical distance is costly to find, so it is reviewed when evidence has grown by this factor.
 const REVIEW_GROWTH: f64 = 1.08;
 
@@ -65,11 +70,23 @@ impl Heir {
                 Rivals::ParentAndChild => leads.push((self.plan.cost, surprise)),
             }
         }
-        self.model.weigh_leads(&leads);
+        self.model.weigh_leads(&leads, self.temper);
         if self.is_review_due(earlier) {
-            self.model.weigh_distances(self.cycle.size);
+            self.review_distance();
         }
         self.believe();
+    }
+
+    pub(super) fn review_distance(&mut self) {
+        let expected = if self.cycle.adopted_at > 0.0 {
+            DISTANCE_AFTER_TRIAL
+        } else {
+            USUAL_DISTANCE
+        };
+        match self.temper {
+            Temper::Wary => self.model.find_likeliest_distance(self.cycle.size),
+            Temper::Bold => self.model.weigh_distances(self.cycle.size, expected),
+        }
     }
 
     /// Whether the slopes' evidence has grown past a mark since it stood at `earlier` results.
@@ -80,12 +97,17 @@ impl Heir {
         mark(earlier) < mark(self.cycle.results)
     }
 
-    /// Moves each weight toward its believed best value.
-    pub(super) fn breed_heir(&mut self) {
+    /// Moves each weight toward its believed best value, no further than mutations of `sigma` can tell.
+    pub(super) fn breed_heir(&mut self, sigma: &[f64]) {
         let stride = self.stride();
+        let share = if self.temper == Temper::Wary {
+            REACH
+        } else {
+            BOLD_REACH
+        };
         for (index, parameter) in self.space.iter().enumerate() {
             let best = self.origin[index] + self.model.beliefs[index].best() * self.steps[index];
-            let (value, reach) = (self.parent[index], REACH * stride * self.plan.sigma[index]);
+            let (value, reach) = (self.parent[index], share * stride * sigma[index]);
             self.parent[index] = parameter.clamp(value + (best - value).clamp(-reach, reach));
         }
         self.believe();

@@ -1,7 +1,11 @@
 //! Breeds the next parent from all results so far. docs/method.md explains the whole.
 
 mod belief;
+mod carry;
+mod distance;
+mod ladder;
 mod learning;
+mod lessons;
 mod model;
 mod noise;
 mod plan;
@@ -9,6 +13,8 @@ mod sizing;
 mod state;
 mod twins;
 
+pub(super) use self::ladder::Ladder;
+pub(crate) use self::lessons::Lessons;
 use self::model::Model;
 use self::noise::{NoiseEstimate, USUAL_NOISE};
 use self::plan::Plan;
@@ -26,6 +32,16 @@ const LOPSIDEDNESS: f64 = 0.3;
 const SETTLED_ELO: f64 = 0.5;
 const SETTLED_RESULTS: f64 = 1000.0;
 
+/// What is made of a start about which the evidence is weak.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Temper {
+    /// It is taken to be good, and mutations shrink. This suits measurements, whose noise is soon
+    /// outgrown. Runs of games that were saved as `heir-1` keep it too.
+    Wary,
+    /// It is taken to be some mutations away from the best, and they stay wide.
+    Bold,
+}
+
 /// What starts afresh with a kick.
 #[derive(Clone, Copy, Debug, Default)]
 struct Cycle {
@@ -35,11 +51,14 @@ struct Cycle {
     results: f64,
     /// How many of those came before the last adoption.
     adopted_at: f64,
+    /// How many of them came from an earlier run.
+    inherited: f64,
     /// The mutation of an average weight, in steps; zero before the first generation.
     size: f64,
 }
 
 pub(super) struct Heir {
+    temper: Temper,
     space: Space,
     steps: Vec<f64>,
     twins: TwinPairings,
@@ -60,12 +79,18 @@ pub(super) fn pairs_per_generation(settings: &Settings) -> usize {
 
 impl Heir {
     pub fn new(space: &Space, settings: &Settings) -> Self {
+        let start: Vec<f64> = space.iter().map(|one| one.clamp(one.start)).collect();
         Self {
+            temper: if settings.measured {
+                Temper::Wary
+            } else {
+                Temper::Bold
+            },
             space: space.clone(),
             steps: space.iter().map(Parameter::step).collect(),
             twins: TwinPairings::new(settings),
-            parent: space.start(),
-            origin: space.start(),
+            parent: start.clone(),
+            origin: start,
             model: Model::new(space.len()),
             noise: NoiseEstimate::default(),
             cycle: Cycle::default(),
@@ -82,6 +107,39 @@ impl Heir {
 
     fn believe(&mut self) {
         self.model.believe(&self.in_steps(&self.parent));
+    }
+
+    /// Starts again from the values of `new` that differ from `old`. Their slopes were measured
+    /// elsewhere and would pull them back, so they go.
+    fn adopt_changes(&mut self, old: &[f64], new: &[f64]) {
+        let new = self.space.nearest(new);
+        let changed: Vec<usize> = (0..new.len()).filter(|&at| old[at] != new[at]).collect();
+        // What is believed of the typical weight holds as long as most stay.
+        if self.temper == Temper::Wary || 2 * changed.len() > new.len() {
+            (self.parent, self.origin) = (new.clone(), new);
+            self.model.forget_slopes(self.cycle.size);
+            self.cycle.adopted_at = self.cycle.results;
+        } else {
+            for at in changed {
+                (self.parent[at], self.origin[at]) = (new[at], new[at]);
+                self.model.evidence[at].forget_slope();
+            }
+        }
+        self.believe();
+    }
+
+    /// Starts a new cycle at `parent`.
+    fn restart(&mut self, parent: Vec<f64>) {
+        self.model = Model::new(self.space.len());
+        self.noise = NoiseEstimate::default();
+        self.cycle = Cycle {
+            began: self.progress,
+            ..Cycle::default()
+        };
+        self.parent = self.space.nearest(&parent);
+        self.origin.clone_from(&self.parent);
+        self.model.forget_slopes(0.0);
+        self.believe();
     }
 
     /// How much more one of our generations can be trusted to change than one of 12 couples.
@@ -127,20 +185,15 @@ impl Strategy for Heir {
             return self.rescale(factor);
         }
         self.learn(generation, &outcomes);
-        self.breed_heir();
+        self.breed_heir(&self.plan.sigma.clone());
     }
 
     fn parent(&self) -> Vec<f64> {
         self.space.nearest(&self.parent)
     }
 
-    /// The old slopes were measured elsewhere and would pull the new parent back, so they go.
     fn adopt(&mut self, parent: &[f64]) {
-        self.parent = self.space.nearest(parent);
-        self.origin.clone_from(&self.parent);
-        self.model.forget_slopes(self.cycle.size);
-        self.cycle.adopted_at = self.cycle.results;
-        self.believe();
+        self.adopt_changes(&self.parent(), parent);
     }
 
     fn has_converged(&self) -> bool {
@@ -152,13 +205,7 @@ impl Strategy for Heir {
     }
 
     fn kick(&mut self, best: &[f64], rng: &mut Stream) {
-        self.model = Model::new(self.space.len());
-        self.noise = NoiseEstimate::default();
-        self.cycle = Cycle {
-            began: self.progress,
-            ..Cycle::default()
-        };
-        self.adopt(&mutation::kicked(&self.space, best, rng));
+        self.restart(mutation::kicked(&self.space, best, rng));
     }
 
     fn pools_evidence(&self) -> bool {
@@ -183,15 +230,23 @@ impl Strategy for Heir {
         let insight = |(index, parameter): (usize, &Parameter)| {
             let belief = &self.model.beliefs[index];
             let value = |u: f64| parameter.clamp(self.origin[index] + u * self.steps[index]);
-            let deviation = belief.slope_variance.sqrt() / belief.h;
-            let margin = 1.96 * libm::hypot(deviation, LOPSIDEDNESS * self.cycle.size);
+            let margin = 1.96 * libm::hypot(belief.deviation(), LOPSIDEDNESS * self.cycle.size);
             Insight {
                 interval: (value(belief.best() - margin), value(belief.best() + margin)),
                 worth: unit * (belief.elo_at(parent[index]) - belief.elo_at(start[index])),
                 sensitivity: unit * 0.5 * belief.h,
+                carry: self.model.carry.get(index).copied(),
             }
         };
         Some(self.space.iter().enumerate().map(insight).collect())
+    }
+
+    fn lessons(&self) -> Vec<Lessons> {
+        vec![Lessons::of(self)]
+    }
+
+    fn inherit(&mut self, parent: &[f64], lessons: &[Option<Lessons>]) {
+        lessons::inherit(self, parent, lessons.first().and_then(Option::as_ref));
     }
 
     fn save(&self) -> serde_json::Value {

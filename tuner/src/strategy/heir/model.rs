@@ -1,29 +1,20 @@
 //! All that the games have shown so far, about all weights.
 
-use super::belief::{Belief, Evidence, Prior};
+use super::belief::{Belief, Evidence, Hint, Prior};
+use super::distance::LEAST_DISTANCE_AT_REST;
 use super::noise::Surprise;
-use crate::strategy::tournament;
+use super::{Temper, carry};
 
 /// Old evidence fades as this power of its age: it was gathered elsewhere, and weights interact.
 const FADING: f64 = 0.55;
-/// The most that one generation changes the mean curvature, as a logarithm.
+/// The most that one generation changes the mean curvature: as a logarithm for the wary temper,
+/// and as a factor for the bold one.
 const CURVATURE_REACH: f64 = 0.4;
+const BOLD_CURVATURE_REACH: f64 = 2.5;
 /// The Elo that a first mutation of one step in every weight is guessed to cost.
 const FIRST_COST: f64 = 15.0;
 /// The total curvature is held within these, so that a flat landscape keeps mutations finite.
 const TOTAL_CURVATURE: (f64, f64) = (1e-9, 1e12);
-/// The typical distance is sought among this many doublings of the least one.
-const DOUBLINGS: usize = 10;
-/// The least typical distance, as a share of the size of mutations: while the origin may be the
-/// best there is, and once it is known not to be.
-const LEAST_DISTANCE_AT_REST: f64 = 0.0625;
-const LEAST_DISTANCE: f64 = 0.5;
-/// A lopsided peak makes its own top seem up to this many doublings away.
-const ILLUSORY_DOUBLINGS: usize = 2;
-/// The log-likelihood by which the evidence must prefer a distance beyond those. Half of it is
-/// enough with so few weights, who have less to prove it with and less to lose.
-const PROOF_OF_ROOM: f64 = 6.0;
-const FEW_WEIGHTS: f64 = 15.0;
 
 /// What the model expects of a meeting.
 pub(super) struct Forecast {
@@ -44,7 +35,10 @@ pub(super) struct Model {
     pub mass: [f64; 2],
     /// Whether the evidence has ever shown that better values than the origin's exist.
     pub has_room: bool,
-    /// Follows from the rest; see `believe`.
+    /// From the next cheaper rung, one for each weight; none where there is no such rung.
+    pub hints: Vec<Hint>,
+    /// The chance that each hint holds. This and the beliefs follow from the rest; see `believe`.
+    pub carry: Vec<f64>,
     pub beliefs: Vec<Belief>,
 }
 
@@ -54,6 +48,7 @@ impl Model {
             mean_h: 2.0 * FIRST_COST / weights as f64,
             distance: LEAST_DISTANCE_AT_REST,
             trust: 1.0,
+            illusion: 0.0,
         };
         Self {
             evidence: vec![Evidence::default(); weights],
@@ -61,14 +56,21 @@ impl Model {
             curvature_precision: 0.0,
             mass: [0.0; 2],
             has_room: false,
-            beliefs: vec![Evidence::default().posterior(prior, 0.0); weights],
+            hints: Vec::new(),
+            carry: Vec::new(),
+            beliefs: vec![Evidence::default().posterior(prior, None, 0.0); weights],
         }
     }
 
     /// Draws the conclusions, for a parent that stands `at` steps from the origin.
     pub fn believe(&mut self, at: &[f64]) {
         for ((belief, evidence), &at) in self.beliefs.iter_mut().zip(&self.evidence).zip(at) {
-            *belief = evidence.posterior(self.prior, at);
+            *belief = evidence.posterior(self.prior, None, at);
+        }
+        self.carry = carry::chances(&self.evidence, &self.hints, self.prior);
+        for (index, (&hint, &chance)) in self.hints.iter().zip(&self.carry).enumerate() {
+            let hinted = self.evidence[index].posterior(self.prior, Some(hint), at[index]);
+            self.beliefs[index] = self.beliefs[index].or(hinted, chance, at[index]);
         }
     }
 
@@ -122,53 +124,28 @@ impl Model {
     }
 
     /// Corrects the mean curvature by the parent's meetings: the lead expected, and the surprise.
-    pub fn weigh_leads(&mut self, leads: &[(f64, Surprise)]) {
+    pub fn weigh_leads(&mut self, leads: &[(f64, Surprise)], temper: Temper) {
         let mut pull = 0.0;
         for (lead, surprise) in leads {
             self.curvature_precision += lead * lead / surprise.noise;
             pull += lead * surprise.elo / surprise.noise;
         }
         let change = pull / (1.0 + self.curvature_precision);
-        self.scale_curvature(libm::exp(change.clamp(-CURVATURE_REACH, CURVATURE_REACH)));
+        if temper == Temper::Wary {
+            return self
+                .scale_curvature(libm::exp(change.clamp(-CURVATURE_REACH, CURVATURE_REACH)));
+        }
+        // A lead is linear in the curvature. Earlier leads would have been expected as much larger,
+        // so an estimate that falls also grows less certain, and can rise again.
+        let factor = (1.0 + change).clamp(1.0 / BOLD_CURVATURE_REACH, BOLD_CURVATURE_REACH);
+        self.curvature_precision *= factor * factor;
+        self.scale_curvature(factor);
     }
 
     pub fn scale_curvature(&mut self, factor: f64) {
         let weights = self.evidence.len() as f64;
         let (least, most) = TOTAL_CURVATURE;
         self.prior.mean_h = (self.prior.mean_h * factor).clamp(least / weights, most / weights);
-    }
-
-    /// Finds the typical distance from the origin to the best values that explains the evidence
-    /// best. The nearer that is, the more evidence a weight needs to move.
-    ///
-    /// A good start stays at rest until room for a gain is proven. That proof is never withdrawn:
-    /// near the top the slopes vanish, and the evidence that led there fades.
-    pub fn weigh_distances(&mut self, size: f64) {
-        let least = size
-            * if self.has_room {
-                LEAST_DISTANCE
-            } else {
-                LEAST_DISTANCE_AT_REST
-            };
-        let likelihood: [f64; DOUBLINGS] = std::array::from_fn(|doublings| {
-            let prior = Prior {
-                distance: least * libm::exp2(doublings as f64),
-                ..self.prior
-            };
-            self.evidence
-                .iter()
-                .map(|evidence| evidence.log_likelihood(prior))
-                .sum()
-        });
-        let weights = self.evidence.len() as f64;
-        let needed = PROOF_OF_ROOM * weights / (weights + FEW_WEIGHTS);
-        let best = |among: &[f64]| among.iter().copied().fold(f64::MIN, f64::max);
-        self.has_room |= best(&likelihood) - best(&likelihood[..=ILLUSORY_DOUBLINGS]) > needed;
-        self.prior.distance = if self.has_room {
-            least * libm::exp2(peak(&likelihood))
-        } else {
-            least
-        };
     }
 
     /// The Elo that the evidence leaves open, were the best values as far as `distance`. The
@@ -180,14 +157,4 @@ impl Model {
         };
         self.beliefs.iter().zip(&self.evidence).map(open).sum()
     }
-}
-
-/// The place of the highest value, refined by a parabola through its neighbours.
-fn peak(values: &[f64]) -> f64 {
-    let top = tournament::survivor(values);
-    let offset = match values.get(top.saturating_sub(1)..top + 2) {
-        Some(&[before, at, after]) => 0.5 * (after - before) / (2.0 * at - before - after),
-        _ => 0.0,
-    };
-    top as f64 + offset
 }

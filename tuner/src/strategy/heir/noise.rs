@@ -1,12 +1,11 @@
 //! Turns games or measurements into surprises, in Elo, and measures their noise.
 
 use super::twins::{Meeting, Rivals};
+pub(super) use crate::stats::PAIR_DEVIATION as USUAL_NOISE;
 use crate::stats::expected_score;
 use crate::strategy::Results;
 
 const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
-/// The deviation of the Elo difference that one pair of games usually measures.
-pub(super) const USUAL_NOISE: f64 = 220.0;
 /// A run of draws must not pass for certainty, or mutations would shrink and draw all the more.
 const LEAST_GAME_NOISE: f64 = 70.0;
 const LEAST_MEASURED_NOISE: f64 = 1e-6;

@@ -1,14 +1,19 @@
 //! What the next generation is to be.
 
-use super::Heir;
 use super::sizing::{self, Stage};
 use super::twins::Meeting;
+use super::{Heir, Temper};
 
 /// The length assumed for a cycle whose progress has not moved yet, and the limits of any estimate.
 const USUAL_LENGTH: f64 = 10_000.0;
 const LENGTHS: (f64, f64) = (300.0, 3e6);
 /// The most that the size of mutations changes in a generation of 12 couples.
 const RESIZING: f64 = 1.25;
+/// The bold temper allows more in its first results.
+const YOUNG_RESIZING: f64 = 2.0;
+const YOUNG_RESULTS: f64 = 400.0;
+/// Its first mutations have this share of the widest that the ranges allow.
+const FIRST_SHARE: f64 = 0.6;
 /// The curvature is never believed so low as to ask for more than this times the widest mutation.
 const SLACK: f64 = 1.4;
 
@@ -27,7 +32,7 @@ pub(super) struct Plan {
 impl Heir {
     /// Fills in the plan but for its meetings, `progress` into the cycle.
     pub(super) fn size_mutations(&mut self, progress: f64) {
-        let length = match self.cycle.results / progress {
+        let length = match (self.cycle.results - self.cycle.inherited) / progress {
             length if length.is_normal() => length.clamp(LENGTHS.0, LENGTHS.1),
             _ => USUAL_LENGTH,
         };
@@ -36,17 +41,34 @@ impl Heir {
             progress,
             spread: self.noise.spread(self.twins.measured),
             has_room: self.model.has_room,
+            temper: self.temper,
+            distance: if self.cycle.results > 0.0 {
+                self.model.prior.distance / self.cycle.size
+            } else {
+                1.0
+            },
+            doubt: sizing::usual_doubt(&self.model.beliefs),
         };
         let limits = stage.limits(&self.space);
         let widest = limits.iter().sum::<f64>() / limits.len() as f64;
         let shape = sizing::shape(&self.model.beliefs);
+        let is_bold = self.temper == Temper::Bold;
+        if is_bold && self.cycle.size == 0.0 && self.space.iter().all(|one| one.range().is_finite())
+        {
+            // Ranges say more of a useful size than steps do.
+            let cost =
+                sizing::cost_of(&self.model.beliefs, &shape) * (FIRST_SHARE * widest).powi(2);
+            self.rescale((cost / stage.cost(limits.len())).sqrt());
+        }
         let wanted =
             (stage.cost(limits.len()) / sizing::cost_of(&self.model.beliefs, &shape)).sqrt();
         // Mutations that seem to cost nothing would make every slope look endless.
         let excess = (wanted / (SLACK * widest)).powi(2);
         self.model.scale_curvature(excess.clamp(1.0, 2.0));
 
-        let (last, change) = (self.cycle.size, libm::pow(RESIZING, self.stride()));
+        let is_young = is_bold && self.cycle.results < YOUNG_RESULTS;
+        let resizing = if is_young { YOUNG_RESIZING } else { RESIZING };
+        let (last, change) = (self.cycle.size, libm::pow(resizing, self.stride()));
         self.cycle.size = wanted.min(widest);
         if self.cycle.results > 0.0 {
             self.cycle.size = self.cycle.size.clamp(last / change, last * change);

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::belief::{Evidence, Prior};
 use super::noise::NoiseEstimate;
-use super::{Cycle, Heir};
+use super::{Cycle, Heir, Temper};
 use crate::error::Result;
 use crate::strategy::stored;
 
@@ -13,6 +13,9 @@ use crate::strategy::stored;
 enum Stored {
     #[serde(rename = "heir-1")]
     V1(V1),
+    /// The same, of the bold temper.
+    #[serde(rename = "heir-2")]
+    V2(V1),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -25,6 +28,8 @@ struct V1 {
     curvature_precision: f64,
     distance: f64,
     trust: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    illusion: Option<f64>,
     mass: [f64; 2],
     has_room: bool,
     scatter: f64,
@@ -33,13 +38,19 @@ struct V1 {
     began: f64,
     results: f64,
     adopted_at: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    inherited: Option<f64>,
     size: f64,
     progress: f64,
 }
 
 pub(super) fn save(heir: &Heir) -> serde_json::Value {
     let sums = |e: &Evidence| [e.xx, e.xq, e.qq, e.xy, e.qy];
-    stored::write(&Stored::V1(V1 {
+    let version = match heir.temper {
+        Temper::Wary => Stored::V1,
+        Temper::Bold => Stored::V2,
+    };
+    stored::write(&version(V1 {
         parent: heir.parent.clone(),
         origin: heir.origin.clone(),
         evidence: heir.model.evidence.iter().map(sums).collect(),
@@ -47,6 +58,7 @@ pub(super) fn save(heir: &Heir) -> serde_json::Value {
         curvature_precision: heir.model.curvature_precision,
         distance: heir.model.prior.distance,
         trust: heir.model.prior.trust,
+        illusion: Some(heir.model.prior.illusion).filter(|&steps| steps > 0.0),
         mass: heir.model.mass,
         has_room: heir.model.has_room,
         scatter: heir.noise.scatter,
@@ -55,13 +67,17 @@ pub(super) fn save(heir: &Heir) -> serde_json::Value {
         began: heir.cycle.began,
         results: heir.cycle.results,
         adopted_at: heir.cycle.adopted_at,
+        inherited: Some(heir.cycle.inherited).filter(|&results| results > 0.0),
         size: heir.cycle.size,
         progress: heir.progress,
     }))
 }
 
 pub(super) fn restore(heir: &mut Heir, state: serde_json::Value) -> Result<()> {
-    let Stored::V1(state) = stored::read(state)?;
+    let (temper, state) = match stored::read(state)? {
+        Stored::V1(state) => (Temper::Wary, state),
+        Stored::V2(state) => (Temper::Bold, state),
+    };
     stored::check_values(&heir.space, &state.parent)?;
     stored::check_values(&heir.space, &state.origin)?;
     stored::check_count(&heir.space, state.evidence.len())?;
@@ -69,6 +85,7 @@ pub(super) fn restore(heir: &mut Heir, state: serde_json::Value) -> Result<()> {
         return Err(stored::damaged("a scale in it is not positive"));
     }
     let evidence = |[xx, xq, qq, xy, qy]: [f64; 5]| Evidence { xx, xq, qq, xy, qy };
+    heir.temper = temper;
     heir.parent = state.parent;
     heir.origin = state.origin;
     heir.model.evidence = state.evidence.into_iter().map(evidence).collect();
@@ -76,6 +93,7 @@ pub(super) fn restore(heir: &mut Heir, state: serde_json::Value) -> Result<()> {
         mean_h: state.mean_curvature,
         distance: state.distance,
         trust: state.trust,
+        illusion: state.illusion.unwrap_or_default(),
     };
     (heir.model.mass, heir.model.has_room) = (state.mass, state.has_room);
     heir.model.curvature_precision = state.curvature_precision;
@@ -88,6 +106,7 @@ pub(super) fn restore(heir: &mut Heir, state: serde_json::Value) -> Result<()> {
         began: state.began,
         results: state.results,
         adopted_at: state.adopted_at,
+        inherited: state.inherited.unwrap_or_default(),
         size: state.size,
     };
     heir.progress = state.progress;

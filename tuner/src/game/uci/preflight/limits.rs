@@ -57,6 +57,11 @@ pub(crate) fn choose_limit(engines: &[(&UciEngine, &[f64])]) -> Result<Limit> {
     ))
 }
 
+/// Whether the engine honours a limit of nodes.
+pub(crate) fn counts_nodes(engine: &UciEngine, values: &[f64]) -> Result<bool> {
+    Ok(complaint(engine, values, usual_limits()[0])?.is_none())
+}
+
 /// Refuses a limit that the engine does not honour, and names one that it does.
 pub(crate) fn check_limit(engine: &UciEngine, values: &[f64], limit: Limit) -> Result<()> {
     let Some(cause) = complaint(engine, values, limit)? else {

@@ -12,7 +12,7 @@ use crate::stop;
 pub(crate) use effects::examine;
 #[cfg(feature = "cluster")]
 pub(crate) use limits::PROBE;
-pub(crate) use limits::{check_limit, choose_limit, score_warning};
+pub(crate) use limits::{check_limit, choose_limit, counts_nodes, score_warning};
 
 const SMALL_TABLE_MEGABYTES: f64 = 4.0;
 

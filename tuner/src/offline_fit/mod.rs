@@ -1,21 +1,26 @@
 //! Fits weights to files of positions, outside any run, and sets up the match that proves them.
 
+mod embedded;
+mod uci;
+
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use highlander_engine::Weights;
+use rayon::ThreadPool;
 
-use crate::arena::{Engine, thread_pool};
-use crate::config::{DEFAULT_SEED, Play, Source, weights};
+use crate::arena::thread_pool;
+use crate::config::flags::name_and_value;
+use crate::config::{DEFAULT_SEED, Play, Span};
 use crate::error::{Error, Result};
-use crate::export::{Format, complete, render};
-use crate::game::EmbeddedEngine;
+use crate::export::{Format, render};
+use crate::game::Rules;
 use crate::openings::Book;
 use crate::plan::players::Named;
-use crate::plan::{Catalog, SEARCH_GROUP};
 use crate::run::Standalone;
+use crate::space::Parameter;
 use crate::stats::Length;
 use crate::store::{Output, doubt_about};
-use crate::texel::{Collection, Fit, FitSettings, fit};
+use crate::texel::{Collection, Fit, FitSettings, Sample};
 
 const SETTINGS: FitSettings = FitSettings {
     held_out: 0.1,
@@ -37,18 +42,30 @@ pub(crate) struct TexelFlags {
     /// Fit only the weights that match; may be repeated
     #[arg(long, value_name = "GLOB")]
     only: Vec<String>,
+    /// A UCI engine to fit in place of the embedded one
+    #[arg(long, value_name = "CMD")]
+    engine: Option<String>,
+    /// The engine's parameters and their ranges [default: its spin options]
+    #[arg(long, value_name = "FILE", requires = "engine")]
+    params: Option<PathBuf>,
+    /// A UCI option for the engine; may be repeated
+    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = name_and_value, requires = "engine")]
+    options: Vec<(String, String)>,
+    /// How long the engine may take over an answer [default: 20s]
+    #[arg(long, value_name = "TIME", requires = "engine")]
+    timeout: Option<Span>,
     /// The labels score the side to move, not White
     #[arg(long)]
     side_to_move: bool,
-    /// Use a random choice of this many quiet positions when there are more
-    #[arg(long, value_name = "N", default_value_t = 2_000_000, value_parser = clap::value_parser!(u32).range(1..))]
-    max_positions: u32,
+    /// Use a random choice of this many quiet positions when there are more [default: 2000000; 100000 with --engine]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    max_positions: Option<u32>,
     /// Games of the proof; 0 leaves it out
     #[arg(long, value_name = "N", default_value_t = 2000)]
     games: u32,
     /// Threads for the fit and the games [default: all cores]
     #[arg(long, value_name = "N")]
-    threads: Option<usize>,
+    pub threads: Option<usize>,
     /// Chooses the openings of the proof, and the positions beyond --max-positions
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
@@ -56,8 +73,33 @@ pub(crate) struct TexelFlags {
     play: Play,
 }
 
+/// An engine whose weights can be fitted.
+trait Subject {
+    /// Positions beyond so many cost more than they teach.
+    fn most_positions(&self) -> usize;
+
+    fn rules(&self) -> Rules;
+
+    fn fit(
+        &self,
+        samples: &[Sample],
+        pool: &Arc<ThreadPool>,
+        note: &dyn Fn(String),
+    ) -> Result<Outcome>;
+}
+
+struct Outcome {
+    /// With every parameter that the weight file is to hold.
+    fit: Fit<Vec<Parameter>>,
+    /// The fitted weights and the start, unless they are the same.
+    sides: Option<[Named; 2]>,
+    /// The parameters that were asked for and do not act on the evaluation.
+    unfitted: Vec<String>,
+}
+
 pub(crate) struct Fitted {
-    pub fit: Fit,
+    pub fit: Fit<Vec<Parameter>>,
+    pub unfitted: Vec<String>,
     /// How many positions were read, and how many of them were quiet.
     pub positions: [u64; 2],
     /// The weight file.
@@ -68,25 +110,32 @@ impl TexelFlags {
     /// Fits and writes the weights, telling `note` how it goes. Gives their proof, if there is to be one.
     pub fn fit(&self, note: impl Fn(String)) -> Result<(Fitted, Option<Standalone>)> {
         let warn = |warning: &String| note(format!("warning: {warning}"));
-        let ((start, tunable), rules) = (self.start()?, self.play.rules()?);
+        let subject: Box<dyn Subject> = match &self.engine {
+            Some(command) => Box::new(uci::Uci::new(self, command, &warn)?),
+            None => Box::new(embedded::Embedded::new(self)?),
+        };
         let pool = thread_pool(self.threads)?;
         let (book, warnings) = Book::load(self.play.book.as_deref())?;
         (doubt_about(&self.start).iter().chain(&warnings)).for_each(warn);
-        let most = self.max_positions as usize;
-        let data = Collection::read(&self.data, self.side_to_move, most, self.seed)?;
+        let most = (self.max_positions).map_or(subject.most_positions(), |most| most as usize);
+        let data = Collection::read(&self.data, self.side_to_move, most, self.seed, &book)?;
         data.warnings.iter().for_each(warn);
         let path = self.output()?;
         let output = (Output::new(&path)?.after_start(&self.start))
             .sparing("the data", &self.data)?
+            .sparing("the parameters", &self.params)?
             .sparing("the book", &self.play.book)?;
         let (read, quiet, used) = (data.read, data.quiet, data.samples.len());
         note(format!(
             "read {read} positions, {quiet} of them quiet; using {used}"
         ));
 
-        let fit = pool.install(|| fit(&data.samples, &start, &tunable, &SETTINGS));
-        let parameters = complete(&weights::of_embedded(&fit.weights))?;
-        let text = render(Format::of_file(&path).unwrap_or(Format::Toml), &parameters)?;
+        let Outcome {
+            fit,
+            sides,
+            unfitted,
+        } = subject.fit(&data.samples, &pool, &note)?;
+        let text = render(Format::of_file(&path).unwrap_or(Format::Toml), &fit.weights)?;
         output.write(text.as_bytes())?.iter().for_each(warn);
         note(format!("wrote {}", path.display()));
         if fit.held_out.is_some_and(|loss| loss.after > loss.before) {
@@ -95,43 +144,24 @@ impl TexelFlags {
                     .to_owned(),
             );
         }
-        let proof = Standalone {
-            sides: [player(&fit.weights)?, player(&start)?],
-            rules,
-            book,
-            seed: self.seed,
-            length: Length::Pairs(self.games.div_ceil(2).into()),
-            threads: self.threads,
-            pgn: None,
-        };
-        let proof = Some(proof).filter(|_| self.games > 0 && fit.weights != start);
-        let positions = [read, quiet];
+        let length = Length::Pairs(self.games.div_ceil(2).into());
+        let proof = sides.filter(|_| self.games > 0).map(|sides| Standalone {
+            fitted_on: Some(data.openings),
+            ..Standalone::new(sides, subject.rules(), book, self.seed, length)
+        });
         Ok((
             Fitted {
                 fit,
-                positions,
+                unfitted,
+                positions: [read, quiet],
                 path,
             },
             proof,
         ))
     }
 
-    /// The starting weights, and which of them may move.
-    fn start(&self) -> Result<(Weights, Vec<bool>)> {
-        let mut catalog = Catalog::embedded();
-        let values = catalog.values(&weights::read(&self.start)?)?;
-        let start = EmbeddedEngine::new(&values, &[])?.weights(&[])?;
-        let (chosen, _) = catalog.choose(&self.only, &[], &Source::default())?;
-        let is_tunable = |name: &str| {
-            !name.starts_with(SEARCH_GROUP) && chosen.iter().any(|one| one.name == name)
-        };
-        let specs = Weights::specs().iter();
-        let tunable: Vec<bool> = specs.map(|spec| is_tunable(&spec.name)).collect();
-        if !tunable.contains(&true) {
-            let error = Error::input("positions say nothing about the search's weights");
-            return Err(error.hint("tune those by games: highlander tune --only 'search.*'"));
-        }
-        Ok((start, tunable))
+    pub fn engine(&self) -> Option<&str> {
+        self.engine.as_deref()
     }
 
     fn output(&self) -> Result<PathBuf> {
@@ -143,12 +173,4 @@ impl TexelFlags {
         };
         Ok(path.clone())
     }
-}
-
-fn player(weights: &Weights) -> Result<Named> {
-    let values = weights::of_embedded(weights).into_iter();
-    let values: Vec<_> = values.map(|one| (one.name, one.value)).collect();
-    let engine = Engine::Embedded(EmbeddedEngine::new(&values, &[])?);
-    let name = String::new();
-    Ok(Named { name, engine })
 }
