@@ -9,7 +9,7 @@ use super::output;
 use crate::error::Result;
 use crate::formats::cells::significant;
 use crate::report::progress::{self, BudgetUse};
-use crate::report::{Report, Status, page};
+use crate::report::{Report, Status, page, words};
 use crate::store::SavedRun;
 
 const CHANGES_SHOWN: usize = 6;
@@ -64,7 +64,10 @@ fn standing(report: &Report, width: usize) -> Vec<String> {
 
 fn changes(report: &Report, width: usize) -> Vec<String> {
     if report.saved.plan.task.games().is_none() {
-        return values(&report.saved);
+        let correlations = report
+            .strongest_correlations()
+            .map(|text| layout::wrap("", &text, 2, width));
+        return [values(&report.saved), correlations.unwrap_or_default()].concat();
     }
     let moved = report.moved();
     if moved.is_empty() {
@@ -112,10 +115,11 @@ fn values(saved: &SavedRun) -> Vec<String> {
     let mut lines = Vec::new();
     for (index, (name, &value)) in names().zip(&saved.state().best).enumerate() {
         let error = fit.and_then(|fit| *fit.standard_errors.get(index)?);
+        let value =
+            saved.plan.space[index].text_or(value, |value| words::beside_error(value, error));
         let error = error
             .map(|error| format!(" ± {}", significant(error, 3)))
             .unwrap_or_default();
-        let value = saved.plan.space[index].text_or(value, |value| significant(value, 9));
         lines.push(format!("{name:width$} = {}{error}", printable(&value)));
     }
     if let Some(fit) = fit {

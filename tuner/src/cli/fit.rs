@@ -3,22 +3,57 @@
 use std::path::PathBuf;
 
 use super::flags::ResourceFlags;
-use super::tune;
+use super::{output, tune};
 use crate::config::flags::{BudgetFlags, name_and_value};
-use crate::config::{Config, FitConfig, Number, OptionValue, Seed, weights};
+use crate::config::{CommandConfig, Config, FitConfig, Number, OptionValue, Seed, Span, weights};
 use crate::error::{Error, Result};
+use crate::process::CommandLine;
 
-/// Fit a formula to a table of measurements, by least squares
+/// A larger table takes a noticeable time to read.
+const LARGE_TABLE_BYTES: u64 = 10 << 20;
+
+/// Fit a formula or a simulator to a table of measurements, by least squares
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   highlander fit data.csv --model 'y = b1*(1-exp(-b2*x))' --start b1=500,b2=1e-4
-  highlander fit data.csv --model 'log(k) = a - E/T' --start a=1,E=1000 --bounds E=0: --weights '1/sigma^2'")]
+  highlander fit data.csv --model 'log(k) = a - E/T' --start a=1,E=1000 --bounds E=0: --weights '1/sigma^2'
+  highlander fit data.csv --command 'python3 simulate.py' --params rates.csv --response B,C")]
 pub(super) struct Args {
     /// A table whose header names the variables
     data: PathBuf,
     /// A column, or a formula of columns, then "=" and the model
-    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
-    model: String,
+    #[arg(
+        long,
+        value_name = "FORMULA",
+        allow_hyphen_values = true,
+        required_unless_present = "command"
+    )]
+    model: Option<String>,
+    /// A program that is given the parameters as by `tune --command`, and prints a line of predictions for each row
+    #[arg(
+        long,
+        value_name = "CMD",
+        conflicts_with = "model",
+        requires = "response"
+    )]
+    command: Option<String>,
+    /// The columns that the program predicts, in the order in which it prints them
+    #[arg(
+        long,
+        value_name = "COLUMN,...",
+        value_delimiter = ',',
+        requires = "command"
+    )]
+    response: Vec<String>,
+    /// Keep one process a thread, which answers each line of JSON with its predictions
+    #[arg(long, requires = "command")]
+    persistent: bool,
+    /// How long one run of the program may take [default: 10m]
+    #[arg(long, value_name = "TIME", requires = "command")]
+    timeout: Option<Span>,
+    /// Let outliers count for little
+    #[arg(long)]
+    robust: bool,
     /// The parameters and their first values; or an earlier fit's folder or weight file
     #[arg(
         long,
@@ -48,13 +83,36 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, json: bool) -> Result<()> {
+    if args
+        .data
+        .metadata()
+        .is_ok_and(|file| file.len() > LARGE_TABLE_BYTES)
+    {
+        output::note(format!("reading {}", args.data.display()));
+    }
+    let command = args
+        .command
+        .map(|text| CommandLine::parse(&text, "".as_ref()));
+    let command = command.transpose()?.map(|line| CommandConfig {
+        run: line.to_string(),
+        folder: None,
+        timeout: args.timeout,
+        persistent: args.persistent.then_some(true),
+    });
     let fit = FitConfig {
         data: args.data,
-        model: args.model,
+        model: args.model.unwrap_or_default(),
+        response: args
+            .response
+            .iter()
+            .map(|name| name.trim().to_owned())
+            .collect(),
+        robust: args.robust.then_some(true),
         weights: args.weights,
     };
     let mut config = Config {
         fit: Some(fit),
+        command,
         params: args.params,
         out: args.out,
         seed: args.seed.map(Seed),

@@ -114,6 +114,9 @@ impl TuneFlags {
         } else if let Some(command) = &mut config.command {
             self.command.over(command)?;
         }
+        if self.command.0.contains_id("persistent") && config.command.is_none() {
+            return Err(Error::input("--persistent is for --command"));
+        }
         self.budget.over(&mut config)?;
         config.play = self.play.over_play(config.play)?;
         if self.engine.0.contains_id("engine") {

@@ -52,7 +52,7 @@ pub(crate) struct Config {
     /// Add the games to this file, with the values in play
     #[arg(long, value_name = "FILE")]
     pub pgn: Option<PathBuf>,
-    /// How the next parent is chosen [default: heir; adaptive for an exact command]
+    /// How the next parent is chosen [default: heir; portfolio for an exact command]
     #[arg(long)]
     pub strategy: Option<strategy::Kind>,
     /// The limit at which the engine is meant to be strong: nodes=N, depth=N, movetime=MS or tc=10+0.1
@@ -277,6 +277,9 @@ pub(crate) struct CommandConfig {
     /// How long one evaluation may take, as in 30s [default: 10m]; or an answer of --engine [default: 20s]
     #[arg(long, value_name = "TIME")]
     pub timeout: Option<Span>,
+    /// Keep one process a thread, which answers each line of JSON with one line
+    #[arg(long, num_args = 0, default_missing_value = "true")]
+    pub persistent: Option<bool>,
 }
 
 /// The `[fit]` table.
@@ -284,8 +287,15 @@ pub(crate) struct CommandConfig {
 #[serde(deny_unknown_fields)]
 pub(crate) struct FitConfig {
     pub data: PathBuf,
+    /// The formula, unless the command makes the predictions.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub model: String,
+    /// The columns that the command predicts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub response: Vec<String>,
     pub weights: Option<String>,
+    /// Whether outliers count for less than their squares.
+    pub robust: Option<bool>,
 }
 
 impl Config {

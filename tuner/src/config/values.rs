@@ -26,7 +26,10 @@ impl Budget {
 
 /// The value of a UCI option, which a config may write without quotes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a number, a string, true or false")]
+#[serde(
+    untagged,
+    expecting = "this is not a finite number, a string, true or false"
+)]
 pub(crate) enum OptionValue {
     Flag(bool),
     Number(Number),

@@ -87,7 +87,7 @@ fn each_format_has_its_tools_layout() {
         ),
         (
             Format::OpenbenchInput,
-            "Tempo, int, 12, 0, 40, 2, 0.002\nLmr Base, float, 0.75, 0, 2, 0.1, 0.002\n",
+            "Tempo, int, 12, 0, 40, 2, 0.002\nLmr Base, float, 0.75, 0, 2, 0.1, 0.002",
         ),
         (
             Format::Fishtest,

@@ -29,6 +29,14 @@ pub(crate) fn write_cell(text: &str) -> String {
     }
 }
 
+/// A cell that a spreadsheet shows as `text`, and never takes for a formula.
+pub(crate) fn write_text_cell(text: &str) -> String {
+    match text.starts_with(['=', '+', '-', '@']) {
+        true => write_cell(&format!("'{text}")),
+        false => write_cell(text),
+    }
+}
+
 /// A JSON number; a whole one has no fraction, so that it can be read as an integer.
 pub(crate) fn json_number(value: f64) -> serde_json::Value {
     whole(value).map_or_else(|| value.into(), Into::into)

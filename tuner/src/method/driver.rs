@@ -137,15 +137,15 @@ impl Driver {
 
     /// Breeds a generation, scores it, and learns from it.
     pub fn live_generation(&mut self) -> Result<(Generation, Results)> {
-        let state = &mut self.state;
-        let mut rng = stream(self.seed, Purpose::Breeding, state.generations, 0);
-        state.progress = self.schedule.progress(state);
-        let generation = self.strategy.ask(state.progress, &mut rng);
+        let mut rng = stream(self.seed, Purpose::Breeding, self.state.generations, 0);
+        self.state.progress = self.schedule.progress(&self.state);
+        let mut generation = self.strategy.ask(self.state.progress, &mut rng);
+        self.trim(&mut generation);
         let rung = self.strategy.rung();
         self.objective.set_rung(rung);
         let results = self.objective.score(&generation)?;
         self.strategy.tell(&generation, &results);
-        state.generations += 1;
+        self.state.generations += 1;
         self.spend(rung, self.objective.cost(&generation));
         Ok((generation, results))
     }
@@ -172,7 +172,9 @@ impl Driver {
 
     /// Refuses a budget that is too small for anything. It counts in `unit`.
     pub fn check_room(&self, unit: &str) -> Result<()> {
-        if self.schedule.has_room(&self.state, 0) {
+        if self.schedule.has_room(&self.state, 0)
+            || (self.strategy.takes_any_part() && self.schedule.left(&self.state) > 0.0)
+        {
             return Ok(());
         }
         let cost = self.schedule.generation_cost;

@@ -6,8 +6,8 @@ use crate::error::Result;
 use crate::objective::Measurement;
 use crate::strategy::Generation;
 
-/// Generations between two offers of a child that the objective finds by its own means.
-const REFINING_INTERVAL: u64 = 50;
+/// A search has run out of new values after so many generations in a row that had none.
+const MOST_IDLE: u64 = 2000;
 
 impl Driver {
     pub(super) fn climb(&mut self) -> Result<Vec<Event>> {
@@ -18,25 +18,42 @@ impl Driver {
         let has_converged = self.strategy.has_converged();
         if !self.affords(self.schedule.generation_cost)
             || self.strategy.is_exhausted()
+            || self.state.idle >= MOST_IDLE
             || (has_converged && !self.schedule.kicks)
         {
-            self.objective.conclude();
+            self.state.spent.count += self.objective.conclude()?;
             self.state.finish();
             return Ok(vec![self.path_point()]);
         }
-        let mut events = Vec::new();
+        let (mut events, before) = (Vec::new(), self.state.spent.count);
         if has_converged {
             events.push(self.kick());
-        } else if self.state.generations.is_multiple_of(REFINING_INTERVAL) {
-            self.refine();
+        } else if self.strategy.needs_refining(self.state.generations) {
+            self.refine()?;
         }
         self.live_generation()?;
+        self.state.idle = if self.state.spent.count == before {
+            self.state.idle + 1
+        } else {
+            0
+        };
         self.crown_best();
         // A formula has thousands of generations a second, so the journal holds ever fewer.
         if self.state.claim_path_point() {
             events.push(self.path_point());
         }
         Ok(events)
+    }
+
+    /// Cuts a generation down to what the budget has left, where the strategy can take that.
+    pub(super) fn trim(&self, generation: &mut Generation) {
+        if let (Budget::Count(_), true) = (self.schedule.budget, self.strategy.takes_any_part()) {
+            let spare = self.schedule.generation_cost - 1;
+            let left = (self.schedule.left(&self.state) as u64).saturating_sub(spare);
+            generation
+                .candidates
+                .truncate(self.objective.affordable(&generation.candidates, left));
+        }
     }
 
     fn affords(&self, count: u64) -> bool {
@@ -47,16 +64,17 @@ impl Driver {
         }
     }
 
-    fn refine(&mut self) {
+    fn refine(&mut self) -> Result<()> {
         let allowance = match self.schedule.budget {
             Budget::Count(total) => total - self.state.spent.count - self.schedule.generation_cost,
             Budget::Time(_) => u64::MAX,
         };
-        let (refined, evaluations) = self.objective.refine(&self.strategy.parent(), allowance);
+        let (refined, evaluations) = self.objective.refine(&self.strategy.parent(), allowance)?;
         self.state.spent.count += evaluations;
         if let Some(refined) = refined {
             self.strategy.adopt(&refined);
         }
+        Ok(())
     }
 
     fn measure_start(&mut self) -> Result<()> {

@@ -38,6 +38,8 @@ pub(crate) struct BudgetPeriod {
 pub(crate) struct RunState {
     pub generations: u64,
     pub kicks: u64,
+    /// The latest generations of an exact search that had only known values.
+    pub idle: u64,
     pub spent: Spent,
     /// The part of the count that was played on each rung below the target.
     pub cheap_games: Vec<u64>,

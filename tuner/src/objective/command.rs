@@ -1,5 +1,7 @@
-//! A program as a function: values go in as JSON and in its arguments, and it prints a score.
+//! A program as a function: values go in as JSON and in its arguments, and it prints its answer.
 
+use std::collections::VecDeque;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use serde_json::{Map, Value};
@@ -9,11 +11,16 @@ use crate::error::Result;
 use crate::formats::cells::{json_number, write_number};
 use crate::formats::duration::Span;
 use crate::formats::text::quoted;
-use crate::process::{Child, CommandLine, LINE_BYTES, Silence};
+use crate::process::{Child, CommandLine, LINE_BYTES, Silence, lock};
 use crate::space::Space;
 use crate::stop;
 
 const SEED_VARIABLE: &str = "HIGHLANDER_SEED";
+/// How long a persistent program has to end once its input has closed.
+const FAREWELL: Duration = Duration::from_secs(2);
+
+/// The kind of a failure, and its cause.
+type Flaw = (&'static str, String);
 
 pub(crate) struct Program {
     pub command: CommandLine,
@@ -21,18 +28,42 @@ pub(crate) struct Program {
     /// The values that change.
     pub space: Space,
     pub fixed: Vec<(String, f64)>,
+    /// The processes that wait for more, if it is persistent.
+    pub idle: Option<Mutex<Vec<Child>>>,
 }
+
+/// The end of what a program printed, without empty lines.
+pub(super) type Printed = VecDeque<String>;
 
 impl Function for Program {
     fn evaluate(&self, values: &[f64], seed: u32) -> Result<Result<f64, Failure>> {
+        let read = |printed: &Printed| match printed.back() {
+            None => Err("printed nothing; its last line must be the score".to_owned()),
+            Some(last) => {
+                (last.parse().ok().filter(|score: &f64| score.is_finite())).ok_or_else(|| {
+                    format!(
+                        "printed {} as its last line, which must be a finite number",
+                        quoted(last)
+                    )
+                })
+            }
+        };
+        self.ask(values, seed, 1, read)
+    }
+}
+
+impl Program {
+    /// What `read` makes of the answer to `values`, which is so many `lines` long.
+    pub(super) fn ask<T>(
+        &self,
+        values: &[f64],
+        seed: u32,
+        lines: usize,
+        read: impl Fn(&Printed) -> Result<T, String>,
+    ) -> Result<Result<T, Failure>> {
         stop::check()?;
-        let tuned = (self.space.iter().zip(values)).map(|(parameter, &value)| {
-            (
-                &parameter.name,
-                parameter.json(value),
-                parameter.text(value),
-            )
-        });
+        let tuned = (self.space.iter().zip(values))
+            .map(|(one, &value)| (&one.name, one.json(value), one.text(value)));
         let fixed = (self.fixed.iter())
             .map(|(name, value)| (name, json_number(*value), write_number(*value)));
         let named: Vec<_> = tuned.chain(fixed).collect();
@@ -40,6 +71,36 @@ impl Function for Program {
             .map(|(name, value, _)| ((*name).clone(), value.clone()))
             .collect();
         let input = Value::Object(input).to_string();
+        let waiting = self.idle.as_ref().and_then(|idle| lock(idle).pop());
+        let mut child = waiting.map_or_else(|| self.start(&named, seed), Ok)?;
+        let printed = self.converse(&mut child, &input, lines);
+        // A program that was killed because we are stopping has not failed.
+        stop::check()?;
+        // After a line that is not numbers, there is no telling where its next answer begins.
+        let is_in_step = printed
+            .as_ref()
+            .is_ok_and(|all| all.iter().all(|line| numbers(line).is_some()));
+        let answer =
+            printed.and_then(|printed| read(&printed).map_err(|cause| ("no score", cause)));
+        let account =
+            |cause: &str| format!("`{}` {cause}\n  values: {input}", self.command.short_name());
+        if let Some(idle) = self.idle.as_ref().filter(|_| is_in_step) {
+            lock(idle).push(child);
+            return Ok(answer.map_err(|(kind, cause)| Failure {
+                kind,
+                account: account(&cause),
+            }));
+        }
+        Ok(answer.map_err(|(kind, cause)| {
+            let mut account = account(&cause);
+            for line in child.error_output().lines() {
+                account += &format!("\n  | {line}");
+            }
+            Failure { kind, account }
+        }))
+    }
+
+    fn start(&self, named: &[(&String, Value, String)], seed: u32) -> Result<Child> {
         let fill = |argument: &str| {
             let fill_one = |text: String, (name, _, value): &(&String, Value, String)| {
                 text.replace(&format!("{{{name}}}"), value)
@@ -51,29 +112,22 @@ impl Function for Program {
         };
         let mut command = self.command.command(fill);
         command.env(SEED_VARIABLE, seed.to_string());
-        let mut child = Child::spawn(command).map_err(|cause| self.command.start_error(&cause))?;
-        let outcome = self.score(&mut child, &input);
-        // A program that was killed because we are stopping has not failed.
-        stop::check()?;
-        Ok(outcome.map_err(|(kind, cause)| {
-            let mut account = format!("`{}` {cause}\n  values: {input}", self.command.short_name());
-            for line in child.error_output().lines() {
-                account += &format!("\n  | {line}");
-            }
-            Failure { kind, account }
-        }))
+        Child::spawn(command).map_err(|cause| self.command.start_error(&cause))
     }
-}
 
-impl Program {
-    /// The score, or the kind of failure and its cause.
-    fn score(&self, child: &mut Child, input: &str) -> Result<f64, (&'static str, String)> {
-        let began = Instant::now();
+    /// The next `lines` of a persistent program; of any other, the last of them and one more.
+    fn converse(&self, child: &mut Child, input: &str, lines: usize) -> Result<Printed, Flaw> {
+        let (began, is_persistent) = (Instant::now(), self.idle.is_some());
         let timeout = || {
+            let hint = if is_persistent {
+                "; does it flush its output after each answer?"
+            } else {
+                ""
+            };
             (
                 "timeout",
                 format!(
-                    "took longer than the timeout of {}",
+                    "took longer than the timeout of {}{hint}",
                     Span(self.timeout.as_secs_f64())
                 ),
             )
@@ -81,12 +135,19 @@ impl Program {
         child.allow(self.timeout);
         // A program that takes its values as arguments need not read them.
         child.send(&format!("{input}\n")).ok();
-        child.close_input();
-        let mut last = String::new();
-        loop {
+        if !is_persistent {
+            child.close_input();
+        }
+        let mut printed = VecDeque::new();
+        while !is_persistent || printed.len() < lines {
             match child.read_line() {
                 Ok(line) if line.is_empty() => {}
-                Ok(line) => last = line.into_owned(),
+                // A progress display ends its lines with a bare CR.
+                Ok(line) => printed.extend(
+                    line.rsplit('\r')
+                        .next()
+                        .map(|end| end.trim_start_matches('\u{feff}').trim().to_owned()),
+                ),
                 Err(Silence::Closed) => break,
                 Err(Silence::TimedOut) => return Err(timeout()),
                 Err(Silence::LineTooLong) => {
@@ -99,40 +160,47 @@ impl Program {
                     ));
                 }
             }
+            printed.drain(..printed.len().saturating_sub(lines + 1));
         }
         child.rest();
-        let patience = self
-            .timeout
-            .saturating_sub(began.elapsed())
-            .max(Duration::from_secs(1));
+        if is_persistent && printed.len() == lines {
+            return Ok(printed);
+        }
+        let patience = (self.timeout.saturating_sub(began.elapsed())).max(Duration::from_secs(1));
         let status = child.wait(patience).ok_or_else(timeout)?;
-        // A progress display ends its lines with a bare CR.
-        let last = last
-            .rsplit('\r')
-            .next()
-            .unwrap_or_default()
-            .trim_start_matches('\u{feff}')
-            .trim();
-        match last.parse::<f64>() {
-            _ if !status.success() && last.is_empty() => {
-                Err(("crash", format!("failed ({status})")))
+        match printed.back() {
+            _ if is_persistent => {
+                Err(("crash", format!("ended ({status}) before it had answered")))
             }
-            _ if !status.success() => Err((
+            _ if status.success() => Ok(printed),
+            None => Err(("crash", format!("failed ({status})"))),
+            Some(last) => Err((
                 "crash",
                 format!("failed ({status}) after printing {}", quoted(last)),
             )),
-            Ok(score) if score.is_finite() => Ok(score),
-            _ if last.is_empty() => Err((
-                "no score",
-                "printed nothing; its last line must be the score".to_owned(),
-            )),
-            _ => Err((
-                "no score",
-                format!(
-                    "printed {} as its last line, which must be a finite number",
-                    quoted(last)
-                ),
-            )),
+        }
+    }
+}
+
+/// The numbers of a line that has nothing else. They need not be finite.
+pub(super) fn numbers(line: &str) -> Option<Vec<f64>> {
+    let words = line
+        .split([',', ';', ' ', '\t'])
+        .filter(|word| !word.is_empty());
+    words.map(|word| word.parse().ok()).collect()
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        let mut idle = self
+            .idle
+            .as_ref()
+            .map(|idle| std::mem::take(&mut *lock(idle)))
+            .unwrap_or_default();
+        idle.iter_mut().for_each(Child::close_input);
+        let began = Instant::now();
+        for child in &mut idle {
+            child.wait(FAREWELL.saturating_sub(began.elapsed()));
         }
     }
 }

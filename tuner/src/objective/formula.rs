@@ -1,6 +1,8 @@
 //! A model's residual sum of squares as a function.
 
-use super::{Failure, Function, Measurement};
+use std::sync::Arc;
+
+use super::{Failure, Function, Measurement, Simulator};
 use crate::error::Result;
 use crate::regression::Regression;
 use crate::space::Space;
@@ -14,13 +16,20 @@ const TIE: f64 = 1e-9;
 pub(crate) struct Residuals {
     pub regression: Regression,
     pub space: Space,
+    /// What makes the predictions, if no formula does.
+    pub(super) simulator: Option<Arc<Simulator>>,
     /// A residual that rounding alone can leave.
     rounding: f64,
 }
 
 impl Residuals {
-    pub fn new(regression: Regression, space: Space) -> Self {
+    pub fn new(mut regression: Regression, space: Space, simulator: Option<Simulator>) -> Self {
+        let simulator = simulator.map(Arc::new);
+        if let Some(simulator) = &simulator {
+            regression.predict_by(Arc::clone(simulator) as _, space.clone());
+        }
         Self {
+            simulator,
             rounding: regression.rounding(),
             regression,
             space,
@@ -49,13 +58,18 @@ impl Residuals {
 
 impl Function for Residuals {
     fn evaluate(&self, values: &[f64], _seed: u32) -> Result<Result<f64, Failure>> {
+        if let Some(simulator) = &self.simulator {
+            return Ok(simulator
+                .run(values)?
+                .map(|all| self.regression.loss_of(&all)));
+        }
         // Straying where the model is undefined is the worst of fits, and no fault to report.
         let rss = self.regression.rss(values);
         Ok(Ok(if rss.is_finite() { rss } else { f64::INFINITY }))
     }
 
     fn is_quick(&self) -> bool {
-        self.regression.observed.len() < PARALLEL_ROWS
+        self.simulator.is_none() && self.regression.observed.len() < PARALLEL_ROWS
     }
 
     fn residuals(&self) -> Option<&Residuals> {

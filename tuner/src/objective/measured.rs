@@ -6,7 +6,9 @@ use rand::RngCore;
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use super::{Counters, Objective, ObjectiveState, Residuals, Stage};
+use super::{
+    Counters, Failure, Function, Objective, ObjectiveState, Record, Residuals, Stage, penalties,
+};
 use crate::arena::Meter;
 use crate::error::{Error, Result};
 use crate::stats::{Differences, Tally};
@@ -15,45 +17,6 @@ use crate::streams::{Purpose, stream};
 
 /// After so many failures in a row, we look whether the function still works at all.
 const FAILURES_IN_A_ROW: u32 = 20;
-
-/// Why an evaluation gave no score.
-pub(crate) struct Failure {
-    /// What it is counted as.
-    pub kind: &'static str,
-    pub account: String,
-}
-
-/// Something that gives a number for a set of values.
-pub(crate) trait Function: Send + Sync {
-    /// The score, or why these values have none. An error ends the run.
-    /// `seed` is different for each evaluation, and the same when a run is repeated.
-    fn evaluate(&self, values: &[f64], seed: u32) -> Result<Result<f64, Failure>>;
-
-    /// Whether handing an evaluation to another thread costs more than it saves.
-    fn is_quick(&self) -> bool {
-        false
-    }
-
-    /// The least-squares problem behind the score, if there is one.
-    fn residuals(&self) -> Option<&Residuals> {
-        None
-    }
-}
-
-impl<Closure: Fn(&[f64]) -> f64 + Send + Sync> Function for Closure {
-    fn evaluate(&self, values: &[f64], _seed: u32) -> Result<Result<f64, Failure>> {
-        let score = self(values);
-        let failure = || Failure {
-            kind: "no score",
-            account: format!("the function gave {score} for {values:?}"),
-        };
-        Ok(if score.is_finite() {
-            Ok(score)
-        } else {
-            Err(failure())
-        })
-    }
-}
 
 /// Scores of one set of values.
 #[derive(Clone, Debug, PartialEq)]
@@ -71,6 +34,8 @@ pub(crate) struct MeasuredState {
     pub last_sound: Option<Vec<f64>>,
     /// The widest gap between two scores in a duel, which is what a failure loses by.
     pub widest_gap: Option<f64>,
+    /// The latest noisy values that were no penalty.
+    pub ordinary: Vec<f64>,
 }
 
 /// How scores are to be understood.
@@ -78,6 +43,8 @@ pub(crate) struct MeasuredState {
 pub(crate) struct Goal {
     pub minimize: bool,
     pub noisy: bool,
+    /// Whether a score that is known counts against the budget all the same.
+    pub counts_repeats: bool,
 }
 
 pub(crate) struct Measured {
@@ -89,8 +56,9 @@ pub(crate) struct Measured {
     state: MeasuredState,
     counters: Counters,
     faults: Vec<String>,
-    /// Whether the last generation was followed by a look at `last_sound`.
-    has_rechecked: bool,
+    pub record: Option<Record>,
+    /// The evaluations that the last generation counts as.
+    paid: u64,
 }
 
 impl Measured {
@@ -111,7 +79,8 @@ impl Measured {
             state,
             counters,
             faults,
-            has_rechecked: false,
+            record: None,
+            paid: 0,
         }
     }
 
@@ -120,8 +89,71 @@ impl Measured {
         if self.goal.minimize { -score } else { score }
     }
 
+    /// The same as `measure`, but values whose exact score is known are not evaluated again.
+    fn score_once(&mut self, candidates: &[&[f64]]) -> Result<Vec<Option<f64>>> {
+        let Some(record) = self.record.as_ref().filter(|record| record.is_exact()) else {
+            return self.measure(candidates);
+        };
+        let known: Vec<_> = candidates
+            .iter()
+            .map(|values| record.score_of(values))
+            .collect();
+        let is_new =
+            |&at: &usize| known[at].is_none() && !candidates[..at].contains(&candidates[at]);
+        let new: Vec<&[f64]> = (0..candidates.len())
+            .filter(is_new)
+            .map(|at| candidates[at])
+            .collect();
+        let scores = self.measure(&new)?;
+        if self.goal.counts_repeats {
+            let repeats = (candidates.len() - new.len()) as u64;
+            self.paid += repeats;
+            self.meter.add(repeats);
+        }
+        let score = |(values, known): (&&[f64], Option<f64>)| {
+            known.or_else(|| scores[new.iter().position(|one| one == values)?])
+        };
+        Ok(candidates.iter().zip(known).map(score).collect())
+    }
+
+    /// Takes note of the runs of a simulator that a fit asked for by itself, and counts the new ones.
+    fn note_simulations(&mut self) -> Result<Option<u64>> {
+        let function = Arc::clone(&self.function);
+        let Some(Residuals {
+            regression,
+            simulator: Some(simulator),
+            ..
+        }) = function.residuals()
+        else {
+            return Ok(None);
+        };
+        let mut count = 0;
+        for (values, answer) in simulator.take_asked()? {
+            if (self.record.iter()).all(|record| record.score_of(&values).is_none()) {
+                self.note(answer.map(|all| regression.loss_of(&all)), &values);
+                count += 1;
+            }
+        }
+        Ok(Some(count))
+    }
+
+    /// The scores without those that are penalties, which would drown all other differences.
+    fn without_penalties(&mut self, scores: Vec<Option<f64>>) -> Vec<Option<f64>> {
+        let mut values: Vec<_> = scores
+            .iter()
+            .map(|score| Some(self.signed((*score)?)))
+            .collect();
+        penalties::remove(&mut values, &mut self.state.ordinary);
+        scores
+            .into_iter()
+            .zip(values)
+            .map(|(score, value)| value.and(score))
+            .collect()
+    }
+
     /// The score of each of `candidates`, where it has one.
     fn measure(&mut self, candidates: &[&[f64]]) -> Result<Vec<Option<f64>>> {
+        self.paid += candidates.len() as u64;
         let (function, meter, first) = (&*self.function, &self.meter, self.state.evaluations);
         let first_seed = stream(self.seed, Purpose::Evaluation, 0, 0).next_u32();
         let evaluate = |(index, values): (usize, &&[f64])| {
@@ -154,6 +186,9 @@ impl Measured {
     }
 
     fn note(&mut self, outcome: Result<f64, Failure>, values: &[f64]) -> Option<f64> {
+        if let Some(record) = &mut self.record {
+            record.add(values, &outcome);
+        }
         match outcome {
             Ok(score) => {
                 self.state.failures_in_a_row = 0;
@@ -171,12 +206,18 @@ impl Measured {
 
     /// Stops the run once everything fails, and not merely the values of one region.
     fn check_health(&mut self) -> Result<()> {
-        self.has_rechecked = false;
+        // A fit has nowhere to go from a start that fails.
+        if let (Some(_), None, Some(fault)) = (
+            self.function.residuals(),
+            &self.state.last_sound,
+            self.faults.last(),
+        ) {
+            return Err(Error::input(format!("with the start values, {fault}")));
+        }
         if self.state.failures_in_a_row < FAILURES_IN_A_ROW {
             return Ok(());
         }
         if let Some(sound) = self.state.last_sound.clone() {
-            self.has_rechecked = true;
             // Twice as long a streak gives a function that fails now and then more chances.
             if self.measure(&[&sound])?[0].is_some()
                 || self.state.failures_in_a_row < 2 * FAILURES_IN_A_ROW
@@ -230,7 +271,7 @@ impl Measured {
         let forfeit = self.state.widest_gap.unwrap_or(1.0);
         match *scores {
             [Some(first), Some(second)] => {
-                // Its square must stay finite, to be state.
+                // Its square must stay finite, to be stored.
                 let lead = self.signed(first - second).clamp(-1e140, 1e140);
                 self.state.widest_gap = Some(self.state.widest_gap.unwrap_or(0.0).max(lead.abs()));
                 lead
@@ -243,15 +284,32 @@ impl Measured {
 }
 
 impl Objective for Measured {
-    fn cost(&self, generation: &Generation) -> u64 {
-        generation.candidates.len() as u64 + u64::from(self.has_rechecked)
+    fn cost(&self, _generation: &Generation) -> u64 {
+        self.paid
+    }
+
+    fn affordable(&self, candidates: &[Vec<f64>], evaluations: u64) -> usize {
+        // A run of failures is followed by one more evaluation.
+        let may_recheck = self.state.failures_in_a_row as usize + candidates.len()
+            >= FAILURES_IN_A_ROW as usize
+            && !self.counters.faults.is_empty();
+        (evaluations as usize)
+            .saturating_sub(may_recheck.into())
+            .max(1)
+    }
+
+    fn record(&mut self) -> Option<&mut Record> {
+        self.record.as_mut()
     }
 
     fn score(&mut self, generation: &Generation) -> Result<Results> {
         let candidates: Vec<_> = generation.candidates.iter().map(Vec::as_slice).collect();
-        self.counters.fit = None;
-        let scores = self.measure(&candidates)?;
+        (self.counters.fit, self.paid) = (None, 0);
+        let mut scores = self.score_once(&candidates)?;
         self.check_health()?;
+        if self.goal.noisy {
+            scores = self.without_penalties(scores);
+        }
         for (values, score) in candidates.iter().zip(&scores) {
             if let Some(score) = score.filter(|score| !self.goal.noisy && score.is_finite()) {
                 self.keep_if_best(values, score);
@@ -263,8 +321,14 @@ impl Objective for Measured {
     }
 
     fn duel(&mut self, sides: [&[f64]; 2], rounds: u64, stage: Stage) -> Result<Tally> {
-        let scores = self.measure(&sides.repeat(rounds as usize))?;
+        let mut scores = self.measure(&sides.repeat(rounds as usize))?;
         self.check_health()?;
+        if stage == Stage::Tuning {
+            // Round by round, since the length of a duel's parts must change nothing.
+            scores = (scores.chunks(2))
+                .flat_map(|round| self.without_penalties(round.to_vec()))
+                .collect();
+        }
         let (mut sum, mut squares) = (0.0, 0.0);
         for round in scores.chunks(2) {
             let lead = self.lead(round);
@@ -283,25 +347,28 @@ impl Objective for Measured {
         }))
     }
 
-    fn refine(&mut self, values: &[f64], allowance: u64) -> (Option<Vec<f64>>, u64) {
+    fn refine(&mut self, values: &[f64], allowance: u64) -> Result<(Option<Vec<f64>>, u64)> {
         let Some(Residuals {
             regression, space, ..
         }) = self.function.residuals()
         else {
-            return (None, 0);
+            return Ok((None, 0));
         };
         let (refined, evaluations) = regression.refine(space, values, allowance);
+        crate::stop::check()?;
+        let evaluations = self.note_simulations()?.unwrap_or(evaluations);
         self.meter.add(evaluations);
-        (refined, evaluations)
+        Ok((refined, evaluations))
     }
 
-    fn conclude(&mut self) {
+    fn conclude(&mut self) -> Result<u64> {
         let best = self
             .function
             .residuals()
             .zip(self.counters.measurements.last());
         self.counters.fit =
             best.map(|(residuals, best)| residuals.regression.summary(&best.values));
+        Ok(self.note_simulations()?.unwrap_or(0))
     }
 
     fn counters(&self) -> &Counters {

@@ -3,7 +3,11 @@
 mod command;
 mod counters;
 mod formula;
+mod function;
 mod measured;
+mod penalties;
+mod record;
+mod simulator;
 mod tournament;
 
 use crate::error::{Error, Result};
@@ -15,7 +19,10 @@ use crate::texel::Sample;
 pub(crate) use command::Program;
 pub(crate) use counters::Counters;
 pub(crate) use formula::Residuals;
-pub(crate) use measured::{Failure, Function, Goal, Measured, MeasuredState, Measurement};
+pub(crate) use function::{Failure, Function};
+pub(crate) use measured::{Goal, Measured, MeasuredState, Measurement};
+pub(crate) use record::Record;
+pub(crate) use simulator::Simulator;
 pub(crate) use tournament::{Tournament, TournamentState};
 
 /// All that an objective needs to go on exactly, but for its counters.
@@ -33,7 +40,7 @@ pub(crate) enum Stage {
 }
 
 pub(crate) trait Objective {
-    /// The games or evaluations that `generation` takes.
+    /// The games or evaluations that `generation`, the last to be scored, took.
     fn cost(&self, generation: &Generation) -> u64;
 
     /// Scores a whole generation, so that it can do so in parallel.
@@ -55,12 +62,25 @@ pub(crate) trait Objective {
 
     /// Better values near `values`, where the objective has its own way to find them, and the
     /// evaluations that this took, at most `allowance`.
-    fn refine(&mut self, _values: &[f64], _allowance: u64) -> (Option<Vec<f64>>, u64) {
-        (None, 0)
+    fn refine(&mut self, _values: &[f64], _allowance: u64) -> Result<(Option<Vec<f64>>, u64)> {
+        Ok((None, 0))
     }
 
-    /// Puts among the counters what is worked out only once, when an exact search ends.
-    fn conclude(&mut self) {}
+    /// Puts among the counters what is worked out only once, when an exact search ends. Gives the
+    /// evaluations that this took.
+    fn conclude(&mut self) -> Result<u64> {
+        Ok(0)
+    }
+
+    /// How many of `candidates` can be scored with so many `evaluations`.
+    fn affordable(&self, _candidates: &[Vec<f64>], evaluations: u64) -> usize {
+        evaluations as usize
+    }
+
+    /// A program's evaluations.
+    fn record(&mut self) -> Option<&mut Record> {
+        None
+    }
 
     /// What has been counted on the way.
     fn counters(&self) -> &Counters;

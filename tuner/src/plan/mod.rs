@@ -10,9 +10,12 @@ mod resolve;
 pub(crate) mod starter;
 mod task;
 
+use std::sync::{Arc, OnceLock};
+
 use crate::config::{Budget, Config, DEFAULT_SEED, ParameterConfig};
 use crate::error::Result;
 use crate::game::Limit;
+use crate::regression::Regression;
 use crate::space::Space;
 use crate::strategy::{self, Kind, Strategy};
 pub(crate) use catalog::{Catalog, SEARCH_GROUP};
@@ -26,6 +29,8 @@ pub(crate) struct Plan {
     config: Config,
     pub space: Space,
     pub task: Task,
+    /// A fit's table, once it has been read.
+    regression: Arc<OnceLock<Regression>>,
 }
 
 impl Plan {
@@ -41,6 +46,7 @@ impl Plan {
         Ok(Self {
             space: Space(config.parameters.iter().map(parameter).collect()),
             task: Task::of(&config)?,
+            regression: Arc::default(),
             config,
         })
     }
@@ -53,7 +59,10 @@ impl Plan {
     pub fn edit<T>(&mut self, change: impl FnOnce(&mut Config) -> Result<T>) -> Result<T> {
         let mut config = self.config.clone();
         let outcome = change(&mut config)?;
-        *self = Self::new(config)?;
+        *self = Self {
+            regression: Arc::clone(&self.regression),
+            ..Self::new(config)?
+        };
         Ok(outcome)
     }
 

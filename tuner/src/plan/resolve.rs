@@ -1,7 +1,7 @@
 //! Fills in all that a config leaves open, and refuses what would waste a night.
 
 use super::lineage::{Values, set_baseline};
-use super::{BlackBox, Catalog, Exact, Lineage, Plan, Task};
+use super::{Catalog, Exact, Lineage, Plan, Task};
 use crate::config::{
     Budget, Config, DEFAULT_SEED, FORMAT, Number, ParameterConfig, Seed, Selection, Source,
 };
@@ -14,6 +14,8 @@ const DEFAULT_GAMES: u64 = 20_000;
 const DEFAULT_EVALUATIONS: u64 = 10_000;
 /// A fit ends by itself, nearly always far sooner.
 const DEFAULT_FIT_EVALUATIONS: u64 = 2_000_000;
+/// A formula with more parameters is fitted by its slopes alone, since mutations would take long.
+const MOST_TO_MUTATE: usize = 15;
 const DEFAULT_CHECKPOINT_SECONDS: f64 = 3.0;
 /// `classic` has fewer children when its usual number would leave fewer generations than this.
 const FEWEST_GENERATIONS: u64 = 5;
@@ -53,11 +55,10 @@ pub(crate) fn resolve_from(
     let (mut plan, mut findings) = (Plan::new(config)?, Findings::default());
     match &plan.task.clone() {
         Task::Games(games) => findings = plan.settle_games(games, threads)?,
-        Task::Noisy(function) | Task::Exact(Exact::Score(function)) => {
-            warnings.extend(check_names(&plan, function)?);
-        }
+        Task::Noisy(_) | Task::Exact(Exact::Score(_)) => {}
         Task::Exact(Exact::Fit(fit)) => drop(plan.regression(fit)?),
     }
+    warnings.extend(check_names(&plan)?);
     let can_fit = |games: f64| {
         task.is_embedded() || (plan.space.len() >= FEWEST_TO_FIT.0 && games >= FEWEST_TO_FIT.1)
     };
@@ -96,7 +97,13 @@ fn choose_defaults(config: &mut Config, task: &Task) {
     let (count, kind) = match task {
         Task::Games(_) => (DEFAULT_GAMES, Kind::Heir),
         Task::Noisy(_) => (DEFAULT_EVALUATIONS, Kind::Heir),
-        Task::Exact(Exact::Score(_)) => (DEFAULT_EVALUATIONS, Kind::Adaptive),
+        Task::Exact(Exact::Score(_)) => (DEFAULT_EVALUATIONS, Kind::Portfolio),
+        Task::Exact(Exact::Fit(_)) if config.command.is_some() => {
+            (DEFAULT_EVALUATIONS, Kind::Restarts)
+        }
+        Task::Exact(Exact::Fit(_)) if config.parameters.len() > MOST_TO_MUTATE => {
+            (DEFAULT_FIT_EVALUATIONS, Kind::Restarts)
+        }
         Task::Exact(Exact::Fit(_)) => (DEFAULT_FIT_EVALUATIONS, Kind::Adaptive),
     };
     if config.budget().is_none() {
@@ -138,9 +145,16 @@ fn check_settings(config: &Config, task: &Task) -> Result<()> {
     } else if !(0.0..=86_400.0).contains(&config.checkpoint_seconds.unwrap_or_default()) {
         let cause = "checkpoint_seconds must be from 0 to 86400";
         refuse("checkpoint_seconds", cause)
-    } else if config.strategy == Some(Kind::Adaptive) && !task.is_exact() {
-        let cause = "the adaptive strategy needs exact scores, and these are noisy";
-        refuse("strategy", cause).map_err(|error| error.hint("use heir"))
+    } else if let Some(kind) =
+        (config.strategy).filter(|kind| kind.needs_exact_scores() && !task.is_exact())
+    {
+        let cause = format!("the {kind} strategy needs exact scores, and these are noisy");
+        refuse("strategy", &cause).map_err(|error| error.hint("use heir"))
+    } else if config.strategy == Some(Kind::Restarts) && config.fit.is_none() {
+        refuse(
+            "strategy",
+            "the restarts strategy needs the slopes of a fit",
+        )
     } else if !config.ladder.is_empty()
         && (config.target.is_none() || config.strategy.is_some_and(|kind| kind != Kind::Heir))
     {
@@ -225,13 +239,27 @@ fn choose_parameters(
 }
 
 /// Refuses a slip in the command's `{name}`s, and warns of any other that has no value.
-fn check_names(plan: &Plan, function: &BlackBox) -> Result<Option<String>> {
-    let Some(command) = &function.command else {
+fn check_names(plan: &Plan) -> Result<Option<String>> {
+    let Some(command) = &plan.config.command else {
         return Ok(None);
     };
     let values = plan.weights(&plan.space.start());
     // `${name}` is a shell's own.
     let template = Template::of_text(command.run.replace("${", "$"));
+    let is_in_arguments = |(name, _): &&(&str, f64)| template.names().contains(name);
+    if let Some((name, _)) = values
+        .iter()
+        .find(is_in_arguments)
+        .filter(|_| command.is_persistent())
+    {
+        let cause =
+            format!("a persistent program is started once, so {{{name}}} cannot be filled in");
+        return Err(plan
+            .config
+            .source
+            .error("run", cause)
+            .hint("it reads the values as a line of JSON"));
+    }
     match template.find_slip(&values) {
         Some(slip) => Err(slip.error(|cause| plan.config.source.error("run", cause))),
         None => {

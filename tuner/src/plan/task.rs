@@ -87,8 +87,24 @@ impl Task {
             (None, true) => Ok(Self::Noisy(function)),
             (None, false) => Ok(Self::Exact(Exact::Score(function))),
             (Some(fit), is_noisy) => {
-                let cause = "and fit cannot both be given";
-                refuse(config.command.is_some(), "command", cause)?;
+                let cause = "and a model cannot both be given";
+                refuse(
+                    config.command.is_some() && !fit.model.is_empty(),
+                    "command",
+                    cause,
+                )?;
+                let cause = "or else a command must make a fit's predictions";
+                refuse(
+                    config.command.is_none() && fit.model.is_empty(),
+                    "model",
+                    cause,
+                )?;
+                let cause = "names the columns that a command predicts, and is needed just then";
+                refuse(
+                    config.command.is_some() == fit.response.is_empty(),
+                    "response",
+                    cause,
+                )?;
                 refuse(
                     is_noisy,
                     "noisy",
@@ -123,6 +139,10 @@ impl Task {
 }
 
 impl CommandConfig {
+    pub fn is_persistent(&self) -> bool {
+        self.persistent == Some(true)
+    }
+
     pub fn timeout(&self) -> Span {
         self.timeout.unwrap_or(Span(600.0))
     }
@@ -133,8 +153,31 @@ impl CommandConfig {
 }
 
 impl Plan {
-    /// The model bound to its data, which must be defined at the start.
+    /// What a fit's predictions come from, in words.
+    pub fn model_name<'a>(&'a self, fit: &'a FitConfig) -> &'a str {
+        (self.config.command.as_ref()).map_or(&fit.model, |command| &command.run)
+    }
+
+    /// The model bound to its data, which is read only once.
     pub fn regression(&self, fit: &FitConfig) -> Result<Regression> {
+        if let Some(loaded) = self.regression.get() {
+            return Ok(loaded.clone());
+        }
+        let mut loaded = match self.config.command {
+            Some(_) => Regression::of_columns(
+                &fit.data,
+                &fit.response,
+                fit.weights.as_deref(),
+                self.space.len(),
+            )?,
+            None => self.formula(fit)?,
+        };
+        loaded.is_robust = fit.robust == Some(true);
+        Ok(self.regression.get_or_init(|| loaded).clone())
+    }
+
+    /// It must be defined at the start.
+    fn formula(&self, fit: &FitConfig) -> Result<Regression> {
         let names: Vec<_> = self.space.iter().map(|one| one.name.as_str()).collect();
         let (weights, fixed) = (fit.weights.as_deref(), self.fixed());
         let regression = Regression::load(&fit.data, &fit.model, weights, &names, &fixed)?;

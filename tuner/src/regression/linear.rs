@@ -1,11 +1,15 @@
-//! The linear model that touches a formula at one set of parameters.
+//! The linear model that touches a model at one set of parameters.
+
+use std::ops::Range;
 
 use nalgebra::{DMatrix, DVector};
 
-use super::{Meaning, Regression, blocks, inputs};
+use super::{Model, Regression, blocks};
 
-/// A direction in which the model changes less than this, relative to the most, is not fitted.
-const SINGULAR: f64 = 1e-11;
+/// A direction in which the model changes less than this, relative to the most, is not fitted. A
+/// formula's slopes are exact but for rounding, and a program's are rough.
+const SINGULAR: f64 = 4e-15;
+const SINGULAR_IN_PROGRAM: f64 = 2e-4;
 
 /// The Jacobian J and the residuals r, reduced to a square system with the same solutions.
 pub(super) struct Linear {
@@ -13,35 +17,71 @@ pub(super) struct Linear {
     factor: DMatrix<f64>,
     /// Qᵀr.
     residuals: DVector<f64>,
+    singular: f64,
+}
+
+/// The model's slopes at one set of parameters.
+pub(super) struct Slopes<'a> {
+    model: &'a Model,
+    parameters: &'a [f64],
+    /// All of a program's. A formula's are worked out block by block, since they may be many.
+    measured: Vec<Vec<f64>>,
+}
+
+impl Slopes<'_> {
+    /// For each parameter, the slopes in `rows`.
+    pub fn of(&self, rows: Range<usize>) -> Vec<Vec<f64>> {
+        match self.model {
+            Model::Formula(formula) => formula.slopes(self.parameters, rows),
+            Model::Simulation(_) => self
+                .measured
+                .iter()
+                .map(|all| all[rows.clone()].to_vec())
+                .collect(),
+        }
+    }
 }
 
 impl Regression {
+    /// `fitted` holds the model's values at `parameters`.
+    pub(super) fn slopes<'a>(&'a self, parameters: &'a [f64], fitted: &[f64]) -> Slopes<'a> {
+        let measured = match &self.model {
+            Model::Formula(_) => Vec::new(),
+            Model::Simulation(simulation) => simulation.slopes(parameters, fitted),
+        };
+        Slopes {
+            model: &self.model,
+            parameters,
+            measured,
+        }
+    }
+
     /// None where the model has no derivatives.
-    pub(super) fn linearize(&self, parameters: &[f64]) -> Option<Linear> {
-        let count = parameters.len();
-        let inputs = inputs(&self.meanings, parameters);
+    pub(super) fn linearize(
+        &self,
+        slopes: &Slopes<'_>,
+        fitted: &[f64],
+        weights: &[f64],
+    ) -> Option<Linear> {
+        let count = slopes.parameters.len();
         // Folding each block into a QR factor keeps the digits that JᵀJ would lose.
         let mut folded = DMatrix::zeros(count + 1, count + 1);
         for rows in blocks(self.observed.len()) {
             let mut stacked = folded.resize_vertically(count + 1 + rows.len(), 0.0);
-            let mut fill = |column: usize, values: Vec<f64>| {
+            let residuals = rows
+                .clone()
+                .map(|row| self.observed[row] - fitted[row])
+                .collect();
+            for (column, values) in slopes
+                .of(rows.clone())
+                .into_iter()
+                .chain([residuals])
+                .enumerate()
+            {
                 for (index, (value, row)) in values.iter().zip(rows.clone()).enumerate() {
-                    stacked[(count + 1 + index, column)] = value * self.weights[row].sqrt();
-                }
-            };
-            for (name, meaning) in self.meanings.iter().enumerate() {
-                if let Meaning::Parameter(column) = *meaning {
-                    fill(column, self.model.slopes(&inputs, rows.clone(), name));
+                    stacked[(count + 1 + index, column)] = value * weights[row].sqrt();
                 }
             }
-            let fitted = self.model.values(&inputs, rows.clone());
-            fill(
-                count,
-                rows.clone()
-                    .zip(fitted)
-                    .map(|(row, fitted)| self.observed[row] - fitted)
-                    .collect(),
-            );
             folded = stacked.qr().r();
         }
         folded
@@ -50,6 +90,7 @@ impl Regression {
             .then(|| Linear {
                 factor: DMatrix::from_fn(count, count, |row, column| folded[(row, column)]),
                 residuals: DVector::from_fn(count, |row, _| folded[(row, count)]),
+                singular: self.formula().map_or(SINGULAR_IN_PROGRAM, |_| SINGULAR),
             })
     }
 }
@@ -75,6 +116,7 @@ impl Linear {
         }
         let parts = scaled.try_svd(true, true, f64::EPSILON, 10_000)?;
         Some(Directions {
+            singular: self.singular,
             units,
             residuals: parts.u?.tr_mul(&self.residuals),
             strengths: parts.singular_values,
@@ -88,6 +130,7 @@ pub(super) struct Directions {
     /// For each parameter, the change that moves the model by 1.
     units: Vec<f64>,
     strengths: DVector<f64>,
+    singular: f64,
     /// A row for each direction, a column for each parameter.
     shares: DMatrix<f64>,
     residuals: DVector<f64>,
@@ -97,13 +140,28 @@ impl Directions {
     /// The standard errors if residuals had a deviation of 1.
     pub fn unit_errors(&self) -> Vec<f64> {
         let variance = |share: f64, direction: usize| match self.strengths[direction] {
-            strength if strength > SINGULAR => (share / strength).powi(2),
+            strength if strength > self.singular => (share / strength).powi(2),
             _ if share.abs() > 1e-6 => f64::INFINITY,
             _ => 0.0,
         };
         self.sums(variance)
             .map(|(variance, unit)| variance.sqrt() * unit)
             .collect()
+    }
+
+    /// How far each independent direction of unit error moves something with these `slopes`.
+    pub fn effects(&self, slopes: impl Fn(usize) -> f64) -> DVector<f64> {
+        let scaled = DVector::from_fn(self.units.len(), |index, _| {
+            slopes(index) * self.units[index]
+        });
+        let along = |sum: f64, strength: f64| {
+            if strength > self.singular {
+                sum / strength
+            } else {
+                0.0
+            }
+        };
+        (&self.shares * scaled).zip_map(&self.strengths, along)
     }
 
     /// The Levenberg–Marquardt step.

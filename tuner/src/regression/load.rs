@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{Meaning, Regression, all_values, inputs};
+use super::formula::Meaning;
+use super::{Formula, Model, Regression, Simulation};
 use crate::error::{Error, Result};
 use crate::formats::formula::{Expression, Name, constant, mistake};
 use crate::formats::table::{self, Table};
@@ -47,9 +48,7 @@ impl Regression {
         }
         let meanings = scope.meanings(model, &right)?;
         let observed = scope.known_values(model, &left, "the left side", f64::is_finite)?;
-        let weights = scope.known_values(weights, &weighting, "the weight", |weight| {
-            weight.is_finite() && weight >= 0.0
-        })?;
+        let weights = scope.weights(weights, &weighting)?;
         if left.names().is_empty() {
             return Err(mistake(model, 0, "the left side names no column"));
         }
@@ -61,42 +60,126 @@ impl Regression {
             let cause = format!("the parameter {} is not in the model", quoted(unused));
             return Err(Error::input(cause).suggest(unused, in_model()));
         }
-        let response = left.text.clone();
-        let mut regression = Self {
-            response,
-            observed,
-            lines: table.lines,
-            warning: table.warning,
-            weights,
-            model: right,
-            meanings,
+        let kept = weighty(&weights);
+        let narrowed = |meaning| match meaning {
+            Meaning::Column(column) => Meaning::Column(pick(&column, &kept)),
+            other => other,
         };
-        regression.drop_weightless_rows();
-        let (rows, needed) = (regression.observed.len(), parameters.len().max(1));
-        if rows < needed {
-            return Err(Error::in_file(
-                data,
-                format!("the table has {rows} usable rows, too few for {needed} parameters"),
-            ));
-        }
-        Ok(regression)
+        let regression = Self {
+            responses: vec![left.text.clone()],
+            observed: pick(&observed, &kept),
+            lines: pick(&table.lines, &kept),
+            warning: table.warning,
+            is_robust: false,
+            weights: pick(&weights, &kept),
+            model: Model::Formula(Formula {
+                expression: right,
+                meanings: meanings.into_iter().map(narrowed).collect(),
+            }),
+        };
+        regression.with_enough_rows(data, parameters.len())
     }
 
-    /// A weight of zero takes a row out, even one in which the model is undefined.
-    fn drop_weightless_rows(&mut self) {
-        fn keep<T>(column: &mut Vec<T>, weights: &[f64]) {
-            let mut weights = weights.iter();
-            column.retain(|_| weights.next() != Some(&0.0));
+    /// Takes the columns of the table in `data` that a program of so many `parameters` predicts.
+    pub fn of_columns(
+        data: &Path,
+        responses: &[String],
+        weights: Option<&str>,
+        parameters: usize,
+    ) -> Result<Self> {
+        let weights = weights.unwrap_or("1");
+        let weighting = Expression::parse(weights)?;
+        let mut wanted: Vec<&str> = responses.iter().map(String::as_str).collect();
+        if let Some(twice) = (1..wanted.len()).find(|&at| wanted[..at].contains(&wanted[at])) {
+            return Err(Error::input(format!(
+                "the response {} is named twice",
+                quoted(wanted[twice])
+            )));
         }
-        keep(&mut self.observed, &self.weights);
-        keep(&mut self.lines, &self.weights);
-        for meaning in &mut self.meanings {
-            if let Meaning::Column(column) = meaning {
-                keep(column, &self.weights);
-            }
-        }
-        self.weights.retain(|&weight| weight != 0.0);
+        let of_weights = weighting.names().iter().map(|name| name.text.as_str());
+        wanted.extend(of_weights.filter(|name| responses.iter().all(|other| other != name)));
+        let table = table::read(data, &wanted)?;
+        let titles = || table.titles.iter().map(String::as_str);
+        let column = |(name, found): (&String, &Option<Vec<f64>>)| {
+            let missing = || {
+                Error::in_file(data, format!("the table has no column {}", quoted(name)))
+                    .suggest(name, titles())
+            };
+            found.clone().ok_or_else(missing)
+        };
+        let columns: Vec<Vec<f64>> = responses
+            .iter()
+            .zip(&table.columns)
+            .map(column)
+            .collect::<Result<_>>()?;
+        let scope = Scope {
+            data,
+            table: &table,
+            wanted: &wanted,
+            parameters: &[],
+            fixed: &[],
+        };
+        let weights = scope.weights(weights, &weighting)?;
+        let (kept, count) = (weighty(&weights), responses.len());
+        // The first other column is what the rows run along, if it has numbers.
+        let variable = titles()
+            .find(|title| !wanted.contains(title))
+            .and_then(|title| {
+                let again = table::read(data, &[&wanted[..], &[title]].concat()).ok()?;
+                let column = again
+                    .columns
+                    .last()?
+                    .as_ref()
+                    .filter(|_| again.lines == table.lines)?;
+                Some((title.to_owned(), pick(column, &kept)))
+            });
+        let regression = Self {
+            responses: responses.to_vec(),
+            observed: columns
+                .iter()
+                .flat_map(|column| pick(column, &kept))
+                .collect(),
+            lines: pick(&table.lines, &kept),
+            warning: table.warning.clone(),
+            is_robust: false,
+            weights: pick(&weights, &kept).repeat(count),
+            model: Model::Simulation(Simulation {
+                shape: [table.lines.len(), count],
+                places: (0..count)
+                    .flat_map(|at| kept.iter().map(move |row| row * count + at))
+                    .collect(),
+                variable: variable.unwrap_or_else(|| {
+                    (
+                        "row".to_owned(),
+                        kept.iter().map(|&row| row as f64 + 1.0).collect(),
+                    )
+                }),
+                source: None,
+            }),
+        };
+        regression.with_enough_rows(data, parameters)
     }
+
+    fn with_enough_rows(self, data: &Path, parameters: usize) -> Result<Self> {
+        let (rows, needed) = (self.lines.len(), parameters.max(1));
+        if self.observed.len() < needed {
+            let cause =
+                format!("the table has {rows} usable rows, too few for {needed} parameters");
+            return Err(Error::in_file(data, cause));
+        }
+        Ok(self)
+    }
+}
+
+/// The rows that count. A weight of zero takes one out, even one in which the model is undefined.
+fn weighty(weights: &[f64]) -> Vec<usize> {
+    (0..weights.len())
+        .filter(|&row| weights[row] != 0.0)
+        .collect()
+}
+
+fn pick<T: Copy>(column: &[T], rows: &[usize]) -> Vec<T> {
+    rows.iter().map(|&row| column[row]).collect()
 }
 
 struct Scope<'a> {
@@ -139,6 +222,12 @@ impl Scope<'_> {
             ))
     }
 
+    fn weights(&self, formula: &str, expression: &Expression) -> Result<Vec<f64>> {
+        self.known_values(formula, expression, "the weight", |weight| {
+            weight.is_finite() && weight >= 0.0
+        })
+    }
+
     /// The values of an expression that must not depend on a parameter.
     fn known_values(
         &self,
@@ -159,7 +248,11 @@ impl Scope<'_> {
             ));
         }
         let meanings = self.meanings(formula, expression)?;
-        let values = all_values(expression, &inputs(&meanings, &[]), self.table.lines.len());
+        let values = Formula {
+            expression: expression.clone(),
+            meanings,
+        }
+        .values(&[], self.table.lines.len());
         match values
             .iter()
             .zip(&self.table.lines)

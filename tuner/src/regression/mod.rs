@@ -1,135 +1,98 @@
-//! A formula bound to a table of measurements, and how well given parameters fit them.
+//! A model bound to a table of measurements, and how well given parameters fit them.
 
+mod formula;
 mod linear;
 mod load;
+mod loss;
 mod plot;
 mod refine;
+mod simulation;
 mod summary;
 #[cfg(test)]
 mod tests;
 
 use std::ops::Range;
 
+use formula::Formula;
 pub(crate) use plot::Plot;
+use simulation::Simulation;
+pub(crate) use simulation::{Predictions, Predictor};
 pub(crate) use summary::Fit;
-
-use crate::formats::formula::{Expression, Input};
 
 /// Rows that are evaluated together. Sums go block by block, whatever the number of threads.
 const BLOCK_ROWS: usize = 1024;
 
-/// A least-squares problem.
+/// A least-squares problem. With several responses, all rows of one come before those of the next.
 #[derive(Clone, Debug)]
 pub(crate) struct Regression {
-    /// The left side of the model, as the user wrote it.
-    response: String,
-    /// The left side's value in each row.
+    /// What is predicted, as the user wrote it.
+    responses: Vec<String>,
     pub observed: Vec<f64>,
     /// The line of each row in its file.
     pub lines: Vec<usize>,
     /// What is doubtful about the table.
     pub warning: Option<String>,
+    /// Whether outliers count for less than their squares.
+    pub is_robust: bool,
     weights: Vec<f64>,
-    model: Expression,
-    /// What each name in `model` stands for.
-    meanings: Vec<Meaning>,
+    model: Model,
 }
 
 #[derive(Clone, Debug)]
-enum Meaning {
-    Parameter(usize),
-    Column(Vec<f64>),
-    Constant(f64),
+enum Model {
+    Formula(Formula),
+    Simulation(Simulation),
 }
 
 impl Regression {
-    /// The weighted residual sum of squares; not finite where the model is undefined.
+    /// What the fit makes small: as a rule, the weighted residual sum of squares. It is not finite
+    /// where the model is undefined.
     pub fn rss(&self, parameters: &[f64]) -> f64 {
-        let inputs = inputs(&self.meanings, parameters);
-        let of_block = |rows: Range<usize>| -> f64 {
-            let fitted = self.model.values(&inputs, rows.clone());
-            let square = |(row, fitted): (usize, f64)| {
-                self.weights[row] * (self.observed[row] - fitted).powi(2)
-            };
-            rows.zip(fitted).map(square).sum()
-        };
-        blocks(self.observed.len()).map(of_block).sum()
+        self.loss(&self.fitted(parameters))
     }
 
     /// A residual sum of squares that rounding alone can leave.
     pub fn rounding(&self) -> f64 {
-        let squares = self
-            .observed
-            .iter()
-            .zip(&self.weights)
-            .map(|(value, weight)| weight * (1e-13 * value).powi(2));
-        squares.sum()
+        let rows = self.observed.iter().zip(&self.weights);
+        rows.map(|(value, weight)| weight * (1e-13 * value).powi(2))
+            .sum()
     }
 
     /// A checksum of all the numbers that the fit depends on.
     pub fn fingerprint(&self) -> u32 {
         let mut sum = crc32fast::Hasher::new();
-        let columns = self
-            .variables()
+        let variables = self.formula().into_iter().flat_map(Formula::variables);
+        let columns = variables
             .map(|(_, column)| column)
             .chain([&self.observed[..], &self.weights]);
-        columns
-            .flatten()
-            .for_each(|value| sum.update(&value.to_le_bytes()));
+        (columns.flatten()).for_each(|value| sum.update(&value.to_le_bytes()));
         sum.finalize()
     }
 
     /// The model's value in each row.
     pub fn fitted(&self, parameters: &[f64]) -> Vec<f64> {
-        all_values(
-            &self.model,
-            &inputs(&self.meanings, parameters),
-            self.observed.len(),
-        )
-    }
-
-    /// The name and the values of each column that the right side uses.
-    fn variables(&self) -> impl Iterator<Item = (&str, &[f64])> {
-        self.model
-            .names()
-            .iter()
-            .zip(&self.meanings)
-            .filter_map(|(name, meaning)| match meaning {
-                Meaning::Column(column) => Some((name.text.as_str(), column.as_slice())),
-                _ => None,
-            })
-    }
-
-    /// The model's value at each of `places`, for a model of one variable.
-    fn curve(&self, parameters: &[f64], places: &[f64]) -> Vec<f64> {
-        let mut inputs = inputs(&self.meanings, parameters);
-        for input in inputs
-            .iter_mut()
-            .filter(|input| matches!(input, Input::Column(_)))
-        {
-            *input = Input::Column(places);
+        match &self.model {
+            Model::Formula(formula) => formula.values(parameters, self.observed.len()),
+            Model::Simulation(simulation) => simulation.values(parameters),
         }
-        all_values(&self.model, &inputs, places.len())
     }
-}
 
-fn inputs<'a>(meanings: &'a [Meaning], parameters: &[f64]) -> Vec<Input<'a>> {
-    let input = |meaning: &'a Meaning| match meaning {
-        Meaning::Parameter(index) => Input::Number(parameters[*index]),
-        Meaning::Column(column) => Input::Column(column),
-        Meaning::Constant(value) => Input::Number(*value),
-    };
-    meanings.iter().map(input).collect()
+    fn formula(&self) -> Option<&Formula> {
+        match &self.model {
+            Model::Formula(formula) => Some(formula),
+            Model::Simulation(_) => None,
+        }
+    }
+
+    /// The rows of each response.
+    fn groups(&self) -> impl Iterator<Item = Range<usize>> + use<> {
+        let rows = self.lines.len();
+        (0..self.responses.len()).map(move |group| group * rows..(group + 1) * rows)
+    }
 }
 
 fn blocks(rows: usize) -> impl Iterator<Item = Range<usize>> {
     (0..rows)
         .step_by(BLOCK_ROWS)
         .map(move |start| start..rows.min(start + BLOCK_ROWS))
-}
-
-fn all_values(expression: &Expression, inputs: &[Input], rows: usize) -> Vec<f64> {
-    blocks(rows)
-        .flat_map(|rows| expression.values(inputs, rows))
-        .collect()
 }

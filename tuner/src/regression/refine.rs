@@ -4,6 +4,9 @@ use super::Regression;
 use crate::space::Space;
 
 const MOST_STEPS: usize = 100;
+/// A program is slow, and the run is saved only between two calls. Its predictions are rough too.
+const MOST_STEPS_OF_PROGRAM: usize = 4;
+const NEGLIGIBLE_IN_PROGRAM: f64 = 1e-7;
 
 /// A step that gains less than this part of the residual is the last.
 const NEGLIGIBLE: f64 = 1e-13;
@@ -16,7 +19,14 @@ impl Regression {
     /// evaluations that it took, at most `allowance`.
     /// A derivative counts as one for each parameter.
     pub fn refine(&self, space: &Space, start: &[f64], allowance: u64) -> (Option<Vec<f64>>, u64) {
-        let step_cost = 1 + start.len() as u64;
+        let (step_cost, most_steps, negligible) = match self.formula() {
+            Some(_) => (1 + start.len() as u64, MOST_STEPS, NEGLIGIBLE),
+            None => (
+                self.summary_cost(),
+                MOST_STEPS_OF_PROGRAM,
+                NEGLIGIBLE_IN_PROGRAM,
+            ),
+        };
         if allowance < step_cost + 2 {
             return (None, 0);
         }
@@ -26,12 +36,18 @@ impl Regression {
         }
         let (mut values, mut rss) = (start.to_vec(), start_rss);
         let (mut damping, mut evaluations) = (1e-6, 1);
-        for _ in 0..MOST_STEPS {
-            if evaluations + step_cost >= allowance {
+        for _ in 0..most_steps {
+            if evaluations + step_cost >= allowance || crate::stop::is_requested() {
                 break;
             }
             evaluations += step_cost;
-            let Some(directions) = self.linearize(&values).and_then(|linear| {
+            let fitted = self.fitted(&values);
+            let linear = self.linearize(
+                &self.slopes(&values, &fitted),
+                &fitted,
+                &self.step_weights(&fitted),
+            );
+            let Some(directions) = linear.and_then(|linear| {
                 linear.decompose(|index| {
                     let parameter = &space[index];
                     let bound = if linear.pull(index) > 0.0 {
@@ -58,10 +74,10 @@ impl Regression {
                     (values, rss) = (trial, trial_rss);
                     damping = (damping / 5.0).max(1e-24);
                 } else {
-                    damping *= 4.0;
+                    damping *= if self.formula().is_some() { 4.0 } else { 30.0 };
                 }
             }
-            if before - rss <= NEGLIGIBLE * before {
+            if before - rss <= negligible * before {
                 break;
             }
         }

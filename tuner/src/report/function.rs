@@ -4,6 +4,8 @@ use super::Report;
 use super::words;
 use crate::run::RunView;
 
+const CORRELATIONS_SHOWN: usize = 6;
+
 impl Report {
     pub(super) fn exact_verdict(&self) -> String {
         let (view, name) = (self.view(), self.vocabulary.score);
@@ -36,6 +38,31 @@ impl Report {
         ))
     }
 
+    /// As in "correlations: a and b -0.98", for a fit of several parameters.
+    pub fn strongest_correlations(&self) -> Option<String> {
+        let all = &self.saved.counters().fit.as_ref()?.correlations;
+        let pairs = (0..all.len()).flat_map(|a| (a + 1..all.len()).map(move |b| (a, b)));
+        let mut pairs: Vec<_> = pairs
+            .filter_map(|(a, b)| Some((a, b, (*all[a].get(b)?)?)))
+            .collect();
+        pairs.sort_by(|one, other| other.2.abs().total_cmp(&one.2.abs()));
+        let name = |at: usize| {
+            self.changes
+                .get(at)
+                .map_or("", |change| &change.parameter.name)
+        };
+        let text = |&(a, b, value): &(usize, usize, f64)| {
+            format!("{} and {} {}", name(a), name(b), words::signed(value, 3))
+        };
+        let shown: Vec<String> = pairs.iter().take(CORRELATIONS_SHOWN).map(text).collect();
+        let title = if pairs.len() > shown.len() {
+            "strongest correlations"
+        } else {
+            "correlations"
+        };
+        (!shown.is_empty()).then(|| format!("{title}: {}", shown.join(", ")))
+    }
+
     /// What the user should know before trusting a function's result.
     pub fn doubts(&self) -> Vec<String> {
         let counters = self.saved.counters();
@@ -47,6 +74,13 @@ impl Report {
             doubts.push(format!("some evaluations failed: {faults}"));
         }
         if let Some(fit) = &counters.fit {
+            let lines: Vec<String> = fit.outliers.iter().map(usize::to_string).collect();
+            if !lines.is_empty() {
+                let lines = words::some_of(&lines.iter().map(String::as_str).collect::<Vec<_>>());
+                doubts.push(format!(
+                    "the table's rows on these lines count for little, as outliers: {lines}"
+                ));
+            }
             for (change, error) in self.changes.iter().zip(&fit.standard_errors) {
                 let (parameter, name) = (&change.parameter, &change.parameter.name);
                 if [parameter.min, parameter.max].contains(&change.result) {
@@ -70,6 +104,7 @@ impl Report {
         self.task().is_exact()
             && self.state().finished
             && self.state().kicks == 0
+            && self.state().idle == 0
             && !self.has_converged
     }
 }

@@ -47,7 +47,7 @@ pub(crate) fn announcement(
         }
         Task::Exact(Exact::Fit(fit)) => {
             vec![
-                format!("fitting {} to {}", fit.model, fit.data.display()),
+                format!("fitting {} to {}", plan.model_name(fit), fit.data.display()),
                 method,
             ]
         }

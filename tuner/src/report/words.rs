@@ -93,6 +93,13 @@ pub(crate) fn with_sign(value: f64) -> String {
     format!("{sign}{}", rounded(value, 4))
 }
 
+/// A fitted value, with more digits than its standard error leaves in doubt.
+pub(crate) fn beside_error(value: f64, error: Option<f64>) -> String {
+    let needed = error.map_or(0.0, |error| libm::log10(value.abs() / error).ceil() + 2.0);
+    let needed = if needed.is_finite() { needed } else { 0.0 };
+    crate::formats::cells::significant(value, needed.clamp(9.0, 17.0) as usize)
+}
+
 /// A parameter's value.
 pub(crate) fn number(value: f64) -> String {
     rounded(value, 6)

@@ -183,7 +183,10 @@ impl Run {
             .extend(inputs::other_build(then, fingerprints));
         let (mut writer, stock) = RunWriter::resume(&mut saved, folder, fingerprints)?;
         writer.games = pgn::open(&saved.plan, writer.folder.path(), saved.checkpoint.pgn)?;
-        driver.restore(saved.checkpoint.snapshot)?;
+        driver.restore(saved.checkpoint.snapshot.clone())?;
+        if let Some(record) = driver.objective.record() {
+            record.recall(&writer.resume_evaluations(&mut saved)?);
+        }
         if let Some(fitter) = &mut driver.fitter {
             fitter.stock = stock;
         }
@@ -240,6 +243,11 @@ impl Run {
             }
             if let Some(file) = &mut writer.games {
                 (kept.take().iter()).try_for_each(|(job, pair)| file.add(job, pair))?;
+            }
+            if let Some(record) = driver.objective.record() {
+                writer
+                    .evaluations
+                    .add(&record.header(), &record.take_rows());
             }
             let faults = driver.objective.take_faults();
             writer.folder.log_faults(whole.state.generations, &faults)?;

@@ -11,12 +11,14 @@ use crate::arena::{
 use crate::error::{Error, Result};
 use crate::game::Limit;
 use crate::method::{Driver, Fitter, Stock};
-use crate::objective::{Function, Goal, Measured, Program, Residuals, Tournament};
+use crate::objective::{
+    Function, Goal, Measured, Program, Record, Residuals, Simulator, Tournament,
+};
 use crate::openings::Book;
-use crate::plan::{BlackBox, Exact, Games, Plan, Task};
+use crate::plan::{Exact, Games, Plan, Task};
 use crate::process::make_room;
 use crate::store::Fingerprints;
-use crate::strategy;
+use crate::strategy::{self, Kind};
 use crate::streams::{Purpose, stream};
 
 /// What may differ each time that a run is started. It is never stored, and changes no result.
@@ -65,31 +67,28 @@ impl Resources {
             }
             Task::Noisy(function) | Task::Exact(Exact::Score(function)) => {
                 fingerprints.function = code.fingerprint;
-                (self.black_box(plan, function)?, function.minimize)
+                (self.black_box(plan)?, function.minimize)
             }
             Task::Exact(Exact::Fit(fit)) => {
                 let regression = plan.regression(fit)?;
-                fingerprints.function = Some(regression.fingerprint());
+                fingerprints.function =
+                    Some(regression.fingerprint() ^ code.fingerprint.unwrap_or(0));
                 regression.warning.iter().for_each(|one| observer.warn(one));
-                let residuals = Residuals::new(regression, plan.space.clone());
+                let pool = thread_pool(self.threads.or(plan.config().threads))?;
+                let simulator =
+                    program(plan)?.map(|program| Simulator::new(program, regression.shape(), pool));
+                let residuals = Residuals::new(regression, plan.space.clone(), simulator);
                 (Arc::new(residuals) as Arc<dyn Function>, true)
             }
         };
         Ok((self.measure(plan, function, minimize)?, fingerprints, code))
     }
 
-    fn black_box(&self, plan: &Plan, function: &BlackBox) -> Result<Arc<dyn Function>> {
-        let Some(settings) = &function.command else {
-            let cause =
-                "this run optimizes a Rust closure, so only the program that began it can go on";
-            return self.closure.clone().ok_or_else(|| Error::input(cause));
-        };
-        Ok(Arc::new(Program {
-            command: settings.command_line()?,
-            timeout: Duration::from_secs_f64(settings.timeout().0),
-            space: plan.space.clone(),
-            fixed: plan.fixed(),
-        }))
+    fn black_box(&self, plan: &Plan) -> Result<Arc<dyn Function>> {
+        let cause =
+            "this run optimizes a Rust closure, so only the program that began it can go on";
+        let program = program(plan)?.map(|program| Arc::new(program) as Arc<dyn Function>);
+        (program.or(self.closure.clone())).ok_or_else(|| Error::input(cause))
     }
 
     fn measure(&self, plan: &Plan, function: Arc<dyn Function>, minimize: bool) -> Result<Driver> {
@@ -99,10 +98,31 @@ impl Resources {
             make_room(pool.current_num_threads(), 1)?;
         }
         // No generation is larger than the first. One more evaluation may follow a run of failures.
-        let mut rng = stream(plan.seed(), Purpose::Breeding, 0, 0);
-        let cost = plan.strategy()?.ask(0.0, &mut rng).candidates.len() as u64 + 1;
-        let goal = Goal { minimize, noisy };
-        let objective = Measured::new(function, goal, plan.seed(), pool, self.meter.clone());
+        let (mut strategy, mut rng) = (
+            plan.strategy()?,
+            stream(plan.seed(), Purpose::Breeding, 0, 0),
+        );
+        let is_restarts = plan.strategy_kind() == Kind::Restarts;
+        if is_restarts {
+            strategy.kick(&plan.space.start(), &mut rng);
+        }
+        let cost = match strategy.takes_any_part() {
+            true => 1,
+            false => strategy.ask(0.0, &mut rng).candidates.len() as u64 + 1,
+        };
+        let cost = cost
+            + function
+                .residuals()
+                .map_or(0, |all| all.regression.summary_cost());
+        let counts_repeats = !strategy.takes_any_part() && !is_restarts;
+        let goal = Goal {
+            minimize,
+            noisy,
+            counts_repeats,
+        };
+        let mut objective = Measured::new(function, goal, plan.seed(), pool, self.meter.clone());
+        objective.record =
+            (plan.config().command.as_ref()).map(|_| Record::new(plan.space.clone(), !noisy));
         Driver::new(plan, Box::new(objective), cost)
     }
 
@@ -139,6 +159,20 @@ impl Resources {
         driver.fitter = fitter;
         Ok(driver)
     }
+}
+
+/// The plan's command, if it has one.
+fn program(plan: &Plan) -> Result<Option<Program>> {
+    let Some(settings) = &plan.config().command else {
+        return Ok(None);
+    };
+    Ok(Some(Program {
+        command: settings.command_line()?,
+        timeout: Duration::from_secs_f64(settings.timeout().0),
+        space: plan.space.clone(),
+        fixed: plan.fixed(),
+        idle: settings.is_persistent().then(Default::default),
+    }))
 }
 
 /// An arena on workers for these engines, each with the first values of its open weights.

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::files::{entries, name, write_atomically};
-use super::format_v1::{self, Fingerprints, PositionRange, Stored};
+use super::format_v1::{self, Fingerprints, PositionRange, Stored, TableMark};
 use crate::arena::GameFileMark;
 use crate::error::{Error, Result};
 use crate::method::Snapshot;
@@ -31,6 +31,7 @@ pub(crate) struct Checkpoint {
     pub pgn: Option<GameFileMark>,
     pub positions: PositionRange,
     pub slopes: PositionRange,
+    pub evaluations: TableMark,
     pub snapshot: Snapshot,
 }
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use super::{SavedRun, checkpoint, journal};
+use super::{SavedRun, checkpoint, evaluations, journal};
 use crate::config::weights::BEST_FILE;
 use crate::error::{Error, Result};
 use crate::formats;
@@ -16,7 +16,8 @@ pub(super) const FAULT_LOG: &str = "faults.log";
 pub(super) const MATCH_FILE: &str = "match.ckpt";
 pub(super) const LOCK_FILE: &str = "lock";
 
-const ALL: [&str; 10] = [
+const ALL: [&str; 11] = [
+    evaluations::FILE,
     MATCH_FILE,
     BEST_FILE,
     CANDIDATE_FILE,

@@ -2,6 +2,7 @@
 
 mod checkpoint;
 mod contents;
+mod evaluations;
 mod files;
 mod folder;
 mod format_v1;

@@ -95,6 +95,9 @@ struct FitFindings {
     r_squared: Option<f64>,
     degrees_of_freedom: usize,
     standard_errors: IndexMap<String, Option<f64>>,
+    correlations: IndexMap<String, IndexMap<String, Option<f64>>>,
+    /// The lines that a robust fit has all but left out.
+    outliers: Vec<usize>,
 }
 
 impl Summary {
@@ -159,6 +162,10 @@ impl Findings {
             gain_high: interval.map(|ends| ends[1]),
             fit: counters.fit.as_ref().map(|fit| FitFindings {
                 rss: fit.rss,
+                correlations: std::iter::zip(plan.tuned(), &fit.correlations)
+                    .map(|(name, row)| (name, std::iter::zip(plan.tuned(), row.clone()).collect()))
+                    .collect(),
+                outliers: fit.outliers.clone(),
                 r_squared: fit.r_squared,
                 degrees_of_freedom: fit.degrees_of_freedom,
                 standard_errors: std::iter::zip(plan.tuned(), fit.standard_errors.clone())

@@ -4,6 +4,7 @@ use highlander_engine::weight_file;
 
 use super::checkpoint::{self, Checkpoint};
 use super::contents::{CONFIG_FILE, RESULT_FILE};
+use super::evaluations::Evaluations;
 use super::format_v1::PositionRange;
 use super::journal::Journal;
 use super::summary::Summary;
@@ -22,6 +23,7 @@ pub(crate) struct RunWriter {
     pub folder: Folder,
     pub fingerprints: Fingerprints,
     pub games: Option<GameFile>,
+    pub evaluations: Evaluations,
     start_name: String,
     journal: Journal,
     /// The positions and the slopes that the folder has.
@@ -36,6 +38,7 @@ impl RunWriter {
             folder,
             fingerprints,
             games: None,
+            evaluations: Evaluations::default(),
             start_name,
             journal,
             positions,
@@ -68,6 +71,20 @@ impl RunWriter {
         Ok((writer, stock))
     }
 
+    /// Goes on with the evaluations of `saved`, and gives the rows that still hold.
+    pub fn resume_evaluations(&mut self, saved: &mut SavedRun) -> Result<String> {
+        let has_changed = saved.checkpoint.fingerprints.function != self.fingerprints.function;
+        let news = [saved.path != self.folder.path(), has_changed];
+        let (evaluations, rows) = Evaluations::resume(
+            &saved.path,
+            saved.checkpoint.evaluations,
+            news,
+            &mut saved.warnings,
+        )?;
+        self.evaluations = evaluations;
+        Ok(rows)
+    }
+
     /// Adds a line to the journal of the next checkpoint.
     pub fn add(&mut self, entry: Entry) -> Result<()> {
         self.journal.add(entry)
@@ -93,6 +110,7 @@ impl RunWriter {
             pgn: self.games.as_ref().map(GameFile::mark).transpose()?,
             positions: self.positions,
             slopes: self.slopes,
+            evaluations: self.evaluations.save(path)?,
             snapshot,
         };
         checkpoint.write(path)?;

@@ -5,7 +5,9 @@ mod classic;
 mod heir;
 mod mutation;
 mod one_at_a_time;
+mod portfolio;
 mod rehearsal;
+mod restarts;
 mod scaled;
 mod settings;
 mod spsa;
@@ -29,6 +31,8 @@ use crate::streams::Stream;
 /// The pairs of a generation are all in memory at once.
 const MOST_PAIRS: usize = 250_000;
 
+const REFINING_INTERVAL: u64 = 50;
+
 /// The strategies by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -39,10 +43,20 @@ pub(crate) enum Kind {
     Classic,
     /// (1+λ) with a learned covariance, for exact objectives
     Adaptive,
+    /// Descents, sweeps and evolutions that share the budget, for exact objectives
+    Portfolio,
+    /// Follows a fit's slopes from one start after another
+    Restarts,
     /// The baseline of OpenBench and fishtest
     Spsa,
     /// Tries each weight up and down in turn
     OneAtATime,
+}
+
+impl Kind {
+    pub fn needs_exact_scores(self) -> bool {
+        matches!(self, Self::Adaptive | Self::Portfolio | Self::Restarts)
+    }
 }
 
 impl std::fmt::Display for Kind {
@@ -101,6 +115,17 @@ pub(crate) trait Strategy {
     /// Goes on from a parent that was found elsewhere.
     fn adopt(&mut self, parent: &[f64]);
 
+    /// Whether it can learn from the first candidates of a generation alone. It then spends a budget
+    /// to the last evaluation, and a score that is known costs it nothing.
+    fn takes_any_part(&self) -> bool {
+        false
+    }
+
+    /// Whether a fit's slopes are to improve the parent before this generation.
+    fn needs_refining(&self, generation: u64) -> bool {
+        generation.is_multiple_of(REFINING_INTERVAL)
+    }
+
     /// Whether this cycle has stopped improving, so that a kick is due.
     fn has_converged(&self) -> bool;
 
@@ -144,7 +169,7 @@ pub(crate) trait Strategy {
 pub(crate) fn build(kind: Kind, space: &Space, settings: &Settings) -> Result<Box<dyn Strategy>> {
     settings.validate(|_, cause| Error::input(cause))?;
     let pairs = pairs_per_generation(kind, settings);
-    if kind != Kind::Adaptive && pairs > MOST_PAIRS {
+    if !kind.needs_exact_scores() && pairs > MOST_PAIRS {
         let cause = format!("a generation would have {pairs} pairs, and the limit is {MOST_PAIRS}");
         return Err(Error::input(cause).hint("lower method.children or method.rounds"));
     }
@@ -158,6 +183,8 @@ pub(crate) fn build(kind: Kind, space: &Space, settings: &Settings) -> Result<Bo
         Kind::Heir => Box::new(heir::Heir::new(space, settings)),
         Kind::Classic => Box::new(classic::Classic::new(space, settings)),
         Kind::Adaptive => Box::new(adaptive::Adaptive::new(space, settings)?),
+        Kind::Portfolio => Box::new(portfolio::Portfolio::new(space, settings)),
+        Kind::Restarts => Box::new(restarts::Restarts::new(space)),
         Kind::Spsa => Box::new(spsa::Spsa::new(space, settings)),
         Kind::OneAtATime => Box::new(one_at_a_time::OneAtATime::new(space, settings)),
     })
@@ -168,6 +195,7 @@ pub(crate) fn pairs_per_generation(kind: Kind, settings: &Settings) -> usize {
     match kind {
         Kind::Heir => heir::pairs_per_generation(settings),
         Kind::Classic | Kind::Adaptive => classic::pairs_per_generation(settings),
+        Kind::Portfolio | Kind::Restarts => 0,
         Kind::Spsa => spsa::pairs_per_generation(settings),
         Kind::OneAtATime => one_at_a_time::pairs_per_generation(settings),
     }

@@ -27,6 +27,8 @@ const NOISY: Favours = Favours {
     chosen: 1.0,
     step: 0.25,
 };
+/// Added to every favour in a draw, so that no choice is given up for good.
+const LEAST_FAVOUR: f64 = 0.1;
 /// An exact score must repeat, so the most favoured choice is played. They start close together,
 /// so that a mutation of a step or two can change it.
 const EXACT: Favours = Favours {
@@ -198,12 +200,13 @@ fn value_of(parameter: &Parameter, plain: &[f64]) -> f64 {
 }
 
 fn draw_choice(choices: &[Choice], favours: &[f64], rng: &mut Stream) -> f64 {
+    let favours: Vec<f64> = favours.iter().map(|favour| favour + LEAST_FAVOUR).collect();
     let mut left = rng.random::<f64>() * favours.iter().sum::<f64>();
     let drawn = favours.iter().position(|favour| {
         left -= favour;
         left < 0.0
     });
-    choices[drawn.unwrap_or_else(|| rng.random_range(0..choices.len()))].number
+    choices[drawn.unwrap_or(0)].number
 }
 
 impl Strategy for Scaled {
@@ -239,6 +242,14 @@ impl Strategy for Scaled {
 
     fn has_converged(&self) -> bool {
         self.inner.has_converged()
+    }
+
+    fn takes_any_part(&self) -> bool {
+        self.inner.takes_any_part()
+    }
+
+    fn needs_refining(&self, generation: u64) -> bool {
+        self.inner.needs_refining(generation)
     }
 
     fn is_exhausted(&self) -> bool {

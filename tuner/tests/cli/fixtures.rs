@@ -44,7 +44,10 @@ fn run_folders_of_format_1_open_whole_and_resume() {
             serde_json::from_str(&desk.read(&format!("{run}/result.json"))).unwrap();
         let status = desk.json(&format!("status {run}"));
         for (key, value) in stored.as_object().unwrap() {
-            assert_eq!(&status[key], value, "{run}: {key}");
+            // The last bit of a logarithm was the platform's own when these were written.
+            let is_close = (status[key].as_f64().zip(value.as_f64()))
+                .is_some_and(|(now, then)| (now - then).abs() <= 1e-14 * then.abs());
+            assert!(is_close || &status[key] == value, "{run}: {key}");
         }
         assert_holds(
             &desk.json(&format!("export {run} --candidate")),

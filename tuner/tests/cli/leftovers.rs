@@ -135,7 +135,7 @@ fn a_kill_leaves_no_weight_file_behind() {
 fn a_low_limit_of_open_files_is_raised_or_else_refused_before_the_run() {
     let desk = desk("echo $1");
     let engine = format!(
-        "--engine \"{}\" --depth 1 --no-preflight --games 40",
+        "--engine \"{}\" --depth 1 --no-preflight --games 140",
         mock("")
     );
     let program = "--command 'sh score.sh {x}' --params p.csv --evaluations 40";

@@ -37,6 +37,7 @@ pub(crate) fn read(path: &Path, names: &[&str]) -> Result<Table> {
     let mut body = Body::new(&header, records.clone());
     if !body.places.is_empty() {
         for record in records {
+            crate::stop::check()?;
             body.take(&record)
                 .map_err(|cause| Error::at(path, record.line, cause))?;
         }

@@ -152,8 +152,8 @@ fn a_whole_result_beside_centipawns_and_a_decimal_comma_are_read() {
     for (text, words) in [
         (format!("{SICILIAN} 0 2,0,1"), "either number"),
         (
-            format!("{SICILIAN} 0 2,22,1\n{SICILIAN} 0 2,0,-1"),
-            ":2: the label -1",
+            format!("{SICILIAN} 0 2,22,1\n{SICILIAN} 0 2,0,-2"),
+            ":2: the label -2",
         ),
     ] {
         assert_refused(list_labelled, "a.csv", text, words);

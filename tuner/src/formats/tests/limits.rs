@@ -70,7 +70,7 @@ fn an_endless_game_is_skipped() {
     assert_refused(
         list_labelled,
         "a.pgn",
-        "Nf3 Nf6 Ng1 Ng8\n".repeat(GAME_PLIES) + "1-0",
+        "[Event \"?\"]\n\n".to_owned() + &"Nf3 Nf6 Ng1 Ng8\n".repeat(GAME_PLIES) + "1-0",
         "longer than the limit",
     );
 }

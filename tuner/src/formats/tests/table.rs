@@ -40,11 +40,10 @@ fn a_doubtful_cell_is_named_and_never_read_as_zero() {
         ("x,y\n1,2\n#DIV/0!,4", ":3: column \"x\""),
         ("x;y\n1;2\n;4", ":3: column \"x\": the cell is empty"),
         ("x\ty\n1\t2\n\t4", ":3: column \"x\": the cell is empty"),
-        ("x,y\ns,m\n1,2", ":2: column \"x\""),
+        ("x,y\n0,1\ns,m\n1,2", ":3: column \"x\""),
         ("x,y\n1,2,5", ":2: the row has 3 cells"),
         ("z x y\n1 2 3\n4 5", ":3: the row has 2 cells"),
         ("x,y\n1,\"1,250\"", "group thousands"),
-        ("run,x,y\na,1,2\nTotal,1,2", ":3: the row \"Total\""),
         ("x,y,x\n1,2,3", "two columns"),
         ("1,2\n3,4", "no header"),
         ("\n", "empty"),
@@ -68,11 +67,14 @@ fn rows_that_are_numbered_with_a_hash_are_never_left_out_in_silence() {
     assert!(
         warning("run,x,y\nfirst,1,2\n#2,3,4")
             .unwrap()
-            .contains(":3: rows that start with #")
+            .contains(":3: left out: \"#2\" begins a comment")
     );
     assert_eq!(warning("x,y\n1,2\n#3,4"), None);
     let message = read_xy("run,x,y\n#1,1,2\n#2,3,4").unwrap_err().to_string();
-    assert!(message.contains("2 are left out"), "{message}");
+    assert!(
+        message.contains(":2: left out") && message.contains(":3: left out"),
+        "{message}"
+    );
 }
 
 #[test]
@@ -84,4 +86,19 @@ fn a_header_beyond_the_limit_names_it() {
         message.contains(":1: the row has more than the limit"),
         "{message}"
     );
+}
+
+#[test]
+fn units_and_totals_are_left_out_and_named() {
+    for (text, words) in [
+        ("x,y\ns,m\n1,2\n3,5", ":2: left out: \"s,m\""),
+        (
+            "run,x,y\na,1,2\nb,3,5\nTotal,4,7",
+            ":4: left out: the row \"Total\"",
+        ),
+    ] {
+        let table = read_xy(text).unwrap();
+        assert_eq!(table.columns, [Some(vec![1.0, 3.0]), Some(vec![2.0, 5.0])]);
+        assert!(table.warning.unwrap().contains(words), "{text}");
+    }
 }

@@ -5,11 +5,14 @@ use maud::{Markup, html};
 use super::Section;
 use super::chart::{Axis, Chart, Series};
 use crate::plan::{Exact, Task};
-use crate::regression::Plot;
+use crate::regression::{Fit, Plot};
 use crate::report::{Report, words};
 
 const DATA: Series = ("crowned", "Data");
 const MODEL: Series = ("curve", "Model");
+const BAND: Series = ("noise", "95% confidence band");
+/// A table of more parameters than this could not be read.
+const MOST_IN_TABLE: usize = 12;
 const RESIDUAL: Series = (DATA.0, "");
 
 pub(super) fn section(report: &Report) -> Option<Section> {
@@ -17,9 +20,9 @@ pub(super) fn section(report: &Report) -> Option<Section> {
     let Task::Exact(Exact::Fit(settings)) = report.task() else {
         return None;
     };
-    let rows = fit.degrees_of_freedom + fit.standard_errors.len();
+    let rows = (fit.degrees_of_freedom + fit.standard_errors.len()) / (1 + fit.more_plots.len());
     let body = html! {
-        p { code { (settings.model) } }
+        p { code { (report.saved.plan.model_name(settings)) } }
         p {
             "The residual sum of squares is " (words::rounded(fit.rss, 6)) ", on " (fit.degrees_of_freedom) " degrees of freedom."
             @if let Some(share) = fit.r_squared { " R² is " (format!("{share:.8}")) "." }
@@ -30,13 +33,14 @@ pub(super) fn section(report: &Report) -> Option<Section> {
                 @for (change, error) in report.changes.iter().zip(&fit.standard_errors) {
                     tr {
                         th { (change.parameter.name) }
-                        td { (words::rounded(change.result, 9)) }
+                        td { (words::beside_error(change.result, *error)) }
                         td { (error.map_or("not determined".to_owned(), |error| words::rounded(error, 3))) }
                     }
                 }
             }
         }
-        (charts(&fit.plot))
+        (correlations(report, fit))
+        @for plot in [&fit.plot].into_iter().chain(&fit.more_plots) { (charts(plot)) }
         p .note {
             "Residuals that curve or fan out show a model, or weights, that do not suit the data."
             @if fit.plot.points.len() < rows { " " (fit.plot.points.len()) " of the " (rows) " rows are drawn." }
@@ -45,14 +49,40 @@ pub(super) fn section(report: &Report) -> Option<Section> {
     Some(Section::new("fit", "Fit", body))
 }
 
+fn correlations(report: &Report, fit: &Fit) -> Markup {
+    let names = || report.changes.iter().map(|change| &change.parameter.name);
+    html! {
+        @if (2..=MOST_IN_TABLE).contains(&fit.correlations.len()) {
+            div .scroll { table {
+                thead { tr { th { "Correlation" } @for name in names() { th { (name) } } } }
+                tbody { @for (name, row) in names().zip(&fit.correlations) {
+                    tr { th { (name) } @for value in row { td { @if let Some(value) = value { (words::signed(*value, 3)) } } } }
+                } }
+            } }
+        } @else if let Some(strongest) = report.strongest_correlations() { p { (super::capitalized(&strongest)) "." } }
+    }
+}
+
 fn charts(plot: &Plot) -> Markup {
     let places = Axis::around(plot.points.iter().map(|point| point[0]));
-    let heights = Axis::around(plot.points.iter().flat_map(|point| [point[1], point[2]]));
+    let heights =
+        Axis::around((plot.points.iter().chain(&plot.band)).flat_map(|point| [point[1], point[2]]));
     let leftovers = plot
         .points
         .iter()
         .map(|[_, observed, fitted]| observed - fitted);
     let mut data = Chart::new(places, heights);
+    if !plot.band.is_empty() {
+        data.band(
+            BAND,
+            [1, 2].map(|end| {
+                plot.band
+                    .iter()
+                    .map(|point| [point[0], point[end]])
+                    .collect()
+            }),
+        );
+    }
     let mut residuals = Chart::new(
         places,
         Axis::around(leftovers.flat_map(|residual| [residual, -residual])),

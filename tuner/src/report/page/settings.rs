@@ -58,7 +58,7 @@ fn settings(report: &Report) -> Vec<Fact> {
             facts.push(("Goal", words::goal(function, &plan.task)));
         }
         Task::Exact(Exact::Fit(fit)) => {
-            facts.push(("Model", fit.model.clone()));
+            facts.push(("Model", plan.model_name(fit).to_owned()));
             facts.push(("Data", fit.data.display().to_string()));
         }
     }

@@ -44,6 +44,7 @@ fn saved_run(config: &str) -> SavedRun {
         journal_bytes: 0,
         positions: Default::default(),
         slopes: Default::default(),
+        evaluations: Default::default(),
         snapshot: Snapshot {
             state,
             strategy: plan.strategy().unwrap().save(),

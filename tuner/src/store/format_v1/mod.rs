@@ -33,7 +33,16 @@ pub(crate) struct PositionRange {
     pub checksum: u32,
 }
 
-plain!(Fingerprints, PositionRange);
+/// How much of evaluations.csv belongs to a checkpoint.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TableMark {
+    pub bytes: u64,
+    pub checksum: u32,
+    /// The rows before this byte came from a program that has changed since.
+    pub current_from: u64,
+}
+
+plain!(Fingerprints, PositionRange, TableMark);
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
@@ -66,6 +75,8 @@ stored!(struct Checkpoint for super::checkpoint::Checkpoint {
     positions: PositionRange,
     #[serde(default, skip_serializing_if = "is_default")]
     slopes: PositionRange,
+    #[serde(default, skip_serializing_if = "is_default")]
+    evaluations: TableMark,
     snapshot: Snapshot,
 });
 stored!(struct GameFileMark for arena::GameFileMark { bytes: u64, pairs: u64, });
@@ -81,6 +92,8 @@ stored!(struct Snapshot for method::Snapshot {
 stored!(#[derive(Default)] #[serde(default)] struct RunState for method::RunState {
     generations: u64,
     kicks: u64,
+    #[serde(skip_serializing_if = "is_default")]
+    idle: u64,
     spent: Spent,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     cheap_games: Vec<u64>,
@@ -154,6 +167,8 @@ stored!(struct TournamentState for objective::TournamentState {
 stored!(struct Dealt for openings::Dealt { since: u64, count: u64, });
 stored!(struct MeasuredState for objective::MeasuredState {
     evaluations: u64, failures_in_a_row: u32, last_sound: Option<Vec<f64>>, widest_gap: Option<f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    ordinary: Vec<f64>,
 });
 
 stored!(#[derive(Default)] #[serde(default)] struct Counters for objective::Counters {
@@ -173,9 +188,17 @@ stored!(struct Measurement for objective::Measurement { values: Vec<f64>, mean: 
 stored!(struct Fit for regression::Fit {
     rss: f64, r_squared: Option<f64>, degrees_of_freedom: usize, standard_errors: Vec<Option<f64>>,
     plot: Plot,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    more_plots: Vec<Plot>,
+    #[serde(default)]
+    correlations: Vec<Vec<Option<f64>>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    outliers: Vec<usize>,
 });
 stored!(struct Plot for regression::Plot {
     response: String, variable: Option<String>, points: Vec<[f64; 3]>, curve: Vec<[f64; 2]>,
+    #[serde(default)]
+    band: Vec<[f64; 3]>,
 });
 
 stored!(struct Entry for method::Entry {

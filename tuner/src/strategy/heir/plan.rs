@@ -14,6 +14,8 @@ const YOUNG_RESIZING: f64 = 2.0;
 const YOUNG_RESULTS: f64 = 400.0;
 /// Its first mutations have this share of the widest that the ranges allow.
 const FIRST_SHARE: f64 = 0.6;
+/// In steps. A range that allows more only says "any number".
+const WIDEST_FIRST: f64 = 10.0;
 /// The curvature is never believed so low as to ask for more than this times the widest mutation.
 const SLACK: f64 = 1.4;
 
@@ -56,8 +58,8 @@ impl Heir {
         if is_bold && self.cycle.size == 0.0 && self.space.iter().all(|one| one.range().is_finite())
         {
             // Ranges say more of a useful size than steps do.
-            let cost =
-                sizing::cost_of(&self.model.beliefs, &shape) * (FIRST_SHARE * widest).powi(2);
+            let cost = sizing::cost_of(&self.model.beliefs, &shape)
+                * (FIRST_SHARE * widest.min(WIDEST_FIRST)).powi(2);
             self.rescale((cost / stage.cost(limits.len())).sqrt());
         }
         let wanted =

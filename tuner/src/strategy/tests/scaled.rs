@@ -81,7 +81,7 @@ fn games_find_the_best_choice_and_cross_orders_of_magnitude() {
 
 #[test]
 fn exact_scores_do_so_too() {
-    for kind in [Kind::Adaptive, Kind::Classic] {
+    for kind in [Kind::Portfolio, Kind::Adaptive, Kind::Classic] {
         let (mut strategy, mut best) = (strategy(kind, true), space().start());
         for number in 0..400 {
             if strategy.has_converged() {

@@ -1,0 +1,130 @@
+//! Leaves the climbing to a fit's own slopes, and only says where to start again.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Generation, Results, Strategy, mutation, stored, tournament};
+use crate::error::Result;
+use crate::space::Space;
+use crate::streams::Stream;
+
+/// A new start is the best of so many tries.
+const TRIES: usize = 12;
+/// The search ends after so many starts in a row that led to nothing better.
+const PATIENCE: u32 = 5;
+/// A gain of less than this part of the score is none.
+const NEGLIGIBLE: f64 = 1e-6;
+
+pub(super) struct Restarts {
+    space: Space,
+    state: State,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "version", rename = "restarts-1")]
+struct State {
+    parent: Vec<f64>,
+    /// The parent's value, and the best that any start has led to.
+    value: Option<f64>,
+    record: Option<f64>,
+    is_starting: bool,
+    has_converged: bool,
+    fruitless: u32,
+}
+
+impl Restarts {
+    pub fn new(space: &Space) -> Self {
+        let state = State {
+            parent: space.start(),
+            value: None,
+            record: None,
+            is_starting: false,
+            has_converged: false,
+            fruitless: 0,
+        };
+        Self {
+            space: space.clone(),
+            state,
+        }
+    }
+}
+
+fn is_gain(old: Option<f64>, new: Option<f64>) -> bool {
+    new > old.map(|old| old + NEGLIGIBLE * old.abs())
+}
+
+impl Strategy for Restarts {
+    fn ask(&mut self, _progress: f64, rng: &mut Stream) -> Generation {
+        let parent = &self.state.parent;
+        // Near tries move whole numbers, which have no slope; far ones find other valleys.
+        let size = [8.0, 2.0, 20.0][self.state.fruitless as usize % 3];
+        let candidates = match self.state.is_starting {
+            true => (0..TRIES)
+                .map(|_| mutation::mutate(&self.space, parent, 0.7, size, rng))
+                .collect(),
+            false => vec![parent.clone()],
+        };
+        Generation {
+            candidates,
+            pairings: Vec::new(),
+        }
+    }
+
+    fn tell(&mut self, generation: &Generation, results: &Results) {
+        let Results::Values(values) = results else {
+            unreachable!("a fit asks for no games");
+        };
+        let (state, best) = (&mut self.state, tournament::survivor(values));
+        let value = Some(values[best]).filter(|value| value.is_finite());
+        state.has_converged =
+            !std::mem::take(&mut state.is_starting) && !is_gain(state.value, value);
+        state.parent.clone_from(&generation.candidates[best]);
+        state.value = value;
+        if state.has_converged && is_gain(state.record, value) {
+            (state.record, state.fruitless) = (value, 0);
+        } else if state.has_converged {
+            state.fruitless += 1;
+        }
+    }
+
+    fn parent(&self) -> Vec<f64> {
+        self.state.parent.clone()
+    }
+
+    fn adopt(&mut self, parent: &[f64]) {
+        self.state.parent = self.space.nearest(parent);
+    }
+
+    fn needs_refining(&self, _generation: u64) -> bool {
+        true
+    }
+
+    fn has_converged(&self) -> bool {
+        self.state.has_converged
+    }
+
+    fn is_exhausted(&self) -> bool {
+        self.state.fruitless >= PATIENCE
+    }
+
+    fn kick(&mut self, best: &[f64], _rng: &mut Stream) {
+        self.adopt(best);
+        (self.state.is_starting, self.state.has_converged) = (true, false);
+    }
+
+    fn pools_evidence(&self) -> bool {
+        false
+    }
+
+    fn mutation_size(&self) -> f64 {
+        0.0
+    }
+
+    fn save(&self) -> serde_json::Value {
+        stored::write(&self.state)
+    }
+
+    fn restore(&mut self, state: serde_json::Value) -> Result<()> {
+        let state: State = stored::read(state)?;
+        stored::check_values(&self.space, &state.parent).map(|()| self.state = state)
+    }
+}
