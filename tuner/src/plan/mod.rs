@@ -76,9 +76,8 @@ impl Plan {
 
     /// The strategy, standing at the start.
     pub fn strategy(&self) -> Result<Box<dyn Strategy>> {
-        strategy::on_any_scale(&self.space, self.task.is_exact(), |space| {
-            strategy::build(self.strategy_kind(), space, &self.config.method)
-        })
+        let (kind, is_exact) = (self.strategy_kind(), self.task.is_exact());
+        strategy::on_any_scale(&self.space, is_exact, kind, &self.config.method)
     }
 
     /// Where tuning begins. It is the start, unless the config has a baseline.

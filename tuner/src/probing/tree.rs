@@ -102,7 +102,7 @@ mod tests {
 
     #[test]
     fn parameters_that_act_together_share_a_fork() {
-        let tree = Tree::learn(4, &[vec![0, 2], vec![1, 3], vec![0, 2]]);
+        let tree = Tree::learn(4, &[vec![0, 2], vec![1, 3], vec![0, 2], vec![1, 3]]);
         assert_eq!(tree.order, [0, 2, 1, 3]);
         assert!(tree.is_sound(4) && !tree.is_sound(3));
         let lefts = vec![4, 1, 1];

@@ -19,8 +19,8 @@ const NARROW_RANGE: f64 = 3.0;
 const AT_BOUND: f64 = 1e-3;
 /// A weight is idle when it matters this much less than the median one.
 const IDLE_SHARE: f64 = 0.2;
-/// Its best value must also be open over this share of its range.
-const IDLE_WIDTH: f64 = 0.2;
+/// Its move must also seem worth less than this share of the average move.
+const IDLE_WORTH: f64 = 0.5;
 /// A hint from a cheaper limit that is less likely than this to hold is told of.
 const MISLED: f64 = 0.1;
 /// Challenges with fewer rounds than this between them show no trend, whatever their interval.
@@ -233,6 +233,8 @@ impl Report {
     /// Tells whether the strategy has found a weight to make next to no difference.
     pub(super) fn idleness(&self) -> impl Fn(&Change) -> bool {
         let insights = self.changes.iter().filter_map(|change| change.insight);
+        let worths = insights.clone().map(|insight| insight.worth.abs());
+        let usual_worth = worths.sum::<f64>() / self.changes.len() as f64;
         let mut all: Vec<f64> = insights.map(|insight| insight.sensitivity).collect();
         all.sort_by(f64::total_cmp);
         let median = all.get(all.len() / 2).copied().unwrap_or(0.0);
@@ -245,13 +247,10 @@ impl Report {
             .map(|&at| &*self.changes[at].parameter.name)
             .collect();
         move |change| {
-            // A weight whose best value is narrowed down has an effect, however small its step.
+            // A weight whose move has paid has an effect, however small its step.
             let is_idle = |insight: Insight| {
-                let (low, high) = insight.interval;
                 insight.sensitivity < IDLE_SHARE * median
-                    && (low..=high).contains(&change.parameter.start)
-                    && high - low
-                        >= IDLE_WIDTH * change.parameter.range().min(50.0 * change.parameter.step())
+                    && insight.worth.abs() <= IDLE_WORTH * usual_worth
             };
             change.insight.is_some_and(is_idle)
                 && !change.parameter.is_pinned()

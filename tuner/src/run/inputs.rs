@@ -126,7 +126,7 @@ pub(super) fn changed(what: &str) -> Error {
 }
 
 /// The fingerprint of the embedded engine in the runs that kept none.
-const FIRST_EMBEDDED: u32 = 0;
+const FIRST_EMBEDDED: u32 = 3_659_426_524;
 
 /// A checksum of how the embedded engine searches and evaluates, whatever its default weights.
 pub(super) fn embedded_fingerprint() -> Result<u32> {
@@ -161,4 +161,15 @@ pub(super) fn embedded_fingerprint() -> Result<u32> {
 pub(super) fn other_build(then: Fingerprints, now: Fingerprints) -> Option<String> {
     let warning = "the embedded engine of this build searches or evaluates differently from the one that the run had; the run goes on, but not as it would have, and earlier games count as they were";
     (now.embedded? != then.embedded.unwrap_or(FIRST_EMBEDDED)).then(|| warning.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// When the engine changes on purpose, this becomes `assert_ne`.
+    #[test]
+    fn the_engine_still_plays_as_in_the_runs_that_kept_no_fingerprint() {
+        assert_eq!(embedded_fingerprint().unwrap(), FIRST_EMBEDDED);
+    }
 }

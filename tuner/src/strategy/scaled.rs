@@ -8,7 +8,7 @@ use std::ops::Range;
 use rand::Rng;
 
 use super::mutation::LARGEST;
-use super::{Generation, Insight, Lessons, Results, Strategy};
+use super::{Generation, Insight, Kind, Lessons, Results, Settings, Strategy, build};
 use crate::error::Result;
 use crate::space::{Choice, Parameter, Scale, Space};
 use crate::streams::Stream;
@@ -25,8 +25,10 @@ struct Favours {
 const NOISY: Favours = Favours {
     others: 0.0,
     chosen: 1.0,
-    step: 0.25,
+    step: 0.05,
 };
+/// SPSA never widens its mutations, so they must be wide enough to change the draw.
+const SPSA_STEP: f64 = 0.25;
 /// Added to every favour in a draw, so that no choice is given up for good.
 const LEAST_FAVOUR: f64 = 0.1;
 /// An exact score must repeat, so the most favoured choice is played. They start close together,
@@ -51,36 +53,39 @@ struct View {
     /// For each of the user's parameters, its place among the plain ones.
     places: Vec<Range<usize>>,
     is_exact: bool,
+    kind: Kind,
 }
 
 fn is_plain(parameter: &Parameter) -> bool {
     parameter.scale == Scale::Linear && !parameter.is_pinned()
 }
 
-/// The strategy that `build` makes, for a space of any scales.
+/// The strategy of this `kind`, for a space of any scales.
 pub(crate) fn on_any_scale(
     space: &Space,
     is_exact: bool,
-    build: impl FnOnce(&Space) -> Result<Box<dyn Strategy>>,
+    kind: Kind,
+    settings: &Settings,
 ) -> Result<Box<dyn Strategy>> {
     if space.iter().all(is_plain) {
-        return build(space);
+        return build(kind, space, settings);
     }
-    let view = View::new(space, is_exact);
+    let view = View::new(space, is_exact, kind);
     Ok(Box::new(Scaled {
-        inner: build(&view.plain)?,
+        inner: build(kind, &view.plain, settings)?,
         view,
         asked: Vec::new(),
     }))
 }
 
 impl View {
-    fn new(space: &Space, is_exact: bool) -> Self {
+    fn new(space: &Space, is_exact: bool, kind: Kind) -> Self {
         let mut view = Self {
             space: space.clone(),
             plain: Space(Vec::new()),
             places: Vec::new(),
             is_exact,
+            kind,
         };
         for parameter in space.iter() {
             let first = view.plain.len();
@@ -102,6 +107,7 @@ impl View {
                 let [min, max] = [parameter.min, parameter.max].map(|at| parameter.log_of(at));
                 (min, max, parameter.log_step())
             }
+            Scale::Choices(_) if self.kind == Kind::Spsa => (0.0, 1.0, SPSA_STEP),
             Scale::Choices(_) => (0.0, 1.0, self.favours().step),
         };
         let stand_in = |start| Parameter {

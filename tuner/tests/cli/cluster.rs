@@ -383,3 +383,28 @@ fn a_missing_server_jetstream_or_worker_is_named() {
     child.wait().unwrap();
     assert_has(&desk.read("err"), &[&format!("highlander worker {flag}")]);
 }
+
+#[test]
+#[ignore = "needs nats-server"]
+fn workers_probe_and_play_kept_matches_with_the_local_result() {
+    let desk = Desk::new();
+    let nats = Nats::start(&desk, "-1", "-js");
+    desk.write("run.toml", crate::probes::RUN);
+    let engine = mock("rook-root searchmoves");
+    let _workers = [
+        nats.worker("uci", &format!("--engine \"{engine}\"")),
+        nats.worker("embedded", ""),
+    ];
+    let (tune, remote) = (
+        crate::probes::tune("searchmoves"),
+        nats.flag() + " --threads 0",
+    );
+    let result = desk.json(&format!("{tune} --out remote {remote}"));
+    assert!(result["probes"]["count"].as_u64() > Some(0));
+    desk.ok(&format!("{tune} --out local"));
+    assert_eq!(desk.weights("local"), desk.weights("remote"));
+
+    let test = "match default material --nodes 20 --sprt 0,20";
+    let kept = desk.json(&format!("{test} --out kept {remote}"));
+    assert_eq!(kept["pentanomial"], desk.json(test)["pentanomial"]);
+}

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+use rand::{Rng, SeedableRng};
 use serde_json::Value;
 
 /// Flags that make games very quick.
@@ -192,6 +193,32 @@ impl Desk {
             .collect();
         paths.sort();
         paths
+    }
+
+    /// Runs `begin` into the folder `killed`, and kills it at random moments, `rounds` times if it
+    /// lasts that long; returns how often.
+    pub fn kill_and_resume(&self, begin: &str, rounds: usize, longest_millis: u64) -> usize {
+        let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+        let command = || {
+            if self.checkpoints("killed").is_empty() && !self.path("killed/match.ckpt").exists() {
+                format!("{begin} --out killed")
+            } else {
+                "resume killed".to_owned()
+            }
+        };
+        let mut kills = 0;
+        while kills < rounds {
+            let mut running = self.spawn(&command());
+            std::thread::sleep(Duration::from_millis(rng.random_range(0..longest_millis)));
+            if running.has_ended() {
+                let ran = running.finish();
+                assert_eq!(ran.status, Some(0), "{}", ran.err);
+                break;
+            }
+            kills += 1;
+        }
+        self.ok(&command());
+        kills
     }
 
     /// Waits until a run has saved this generation.

@@ -165,12 +165,15 @@ fn nist_sets_reach_their_certified_values_from_both_starts() {
                     })
                     .collect();
                 assert_eq!(lines.len(), start.len(), "{name}");
+                // Terms of the same form fit as well in any order, so each is known by its value.
                 for words in lines {
-                    assert_near(
-                        &result["standard_errors"][words[0]],
-                        words[5].parse().unwrap(),
-                        0.01,
-                    );
+                    let [value, error] = [4, 5].map(|at| words[at].parse::<f64>().unwrap());
+                    let is_it = |found: &serde_json::Value| {
+                        (found.as_f64().unwrap() / value - 1.0).abs() < 1e-4
+                    };
+                    let mut found = result["params"].as_object().unwrap().iter();
+                    let (key, _) = found.find(|(_, found)| is_it(found)).expect(name);
+                    assert_near(&result["standard_errors"][key], error, 0.01);
                 }
             }
         }

@@ -15,17 +15,24 @@ mod faults;
 mod fit;
 mod fixtures;
 mod imports;
+mod kept_match;
 mod kinds;
 #[cfg(unix)]
 mod leftovers;
 mod outputs;
 mod overnight;
+#[cfg(unix)]
+mod persistent;
 mod play;
 mod preflight;
+mod probes;
 mod public_api;
 mod real_engines;
 mod report;
+#[cfg(unix)]
+mod simulator;
 mod suite;
+mod target;
 mod texel;
 mod tune;
 #[cfg(target_os = "linux")]

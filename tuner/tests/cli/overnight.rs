@@ -3,8 +3,6 @@
 use std::fs;
 use std::time::Duration;
 
-use rand::{Rng, SeedableRng};
-
 use crate::common::{Desk, assert_has, wait_until};
 
 /// A config that saves after every step, and has fits, challenges and a proof.
@@ -30,28 +28,8 @@ pub fn story(desk: &Desk, run: &str) -> Vec<serde_json::Value> {
         .collect()
 }
 
-/// Kills the run at random moments, at least `rounds` times if it lasts that long; returns how often.
 fn kill_and_resume(desk: &Desk, flags: &str, rounds: usize, longest_millis: u64) -> usize {
-    let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
-    let command = || {
-        if desk.checkpoints("killed").is_empty() {
-            format!("tune run.toml --out killed {flags}")
-        } else {
-            "resume killed".to_owned()
-        }
-    };
-    let mut kills = 0;
-    while kills < rounds {
-        let mut running = desk.spawn(&command());
-        std::thread::sleep(Duration::from_millis(rng.random_range(0..longest_millis)));
-        if running.has_ended() {
-            assert_eq!(running.finish().status, Some(0));
-            break;
-        }
-        kills += 1;
-    }
-    desk.ok(&command());
-    kills
+    desk.kill_and_resume(&format!("tune run.toml {flags}"), rounds, longest_millis)
 }
 
 #[test]

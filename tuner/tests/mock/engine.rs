@@ -11,6 +11,7 @@ use highlander_engine::{Limits, Position, Searcher, Weights};
 
 const KNIGHT: &str = "Knight Value (cp)";
 const QUEEN: &str = "Queen Scale";
+const ROOK: &str = "Rook Root";
 const DECLARED: &str = "\
 option name Hash type spin default 16 min 1 max 64
 option name Threads type spin default 2 min 1 max 8
@@ -102,10 +103,12 @@ impl Mock {
 
     fn weights(&self) -> Weights {
         let mut values = Weights::default().values().to_vec();
-        for (piece, value) in [
+        let rook = ("rook", (self.value(ROOK, 220.0) / 10.0).powi(2));
+        let pieces = [
             ("knight", self.value(KNIGHT, 300.0)),
             ("queen", 1000.0 * self.value(QUEEN, 1.0)),
-        ] {
+        ];
+        for (piece, value) in (pieces.into_iter()).chain(self.has("rook-root").then_some(rook)) {
             for phase in ["mg", "eg"] {
                 let index = Weights::index_of(&format!("material.{piece}.{phase}")).unwrap();
                 let spec = &Weights::specs()[index];
@@ -171,6 +174,17 @@ impl Mock {
         }
     }
 
+    fn score_move(&mut self, text: &str) {
+        self.has_played = true;
+        if self.has("crash-in-probes") && self.position.key().is_multiple_of(101) {
+            std::process::exit(3);
+        }
+        let mut after = self.position.clone();
+        after.play(self.position.parse_uci(text).unwrap());
+        let score = -self.weights().evaluate(&after);
+        println!("info depth 1 score cp {score} nodes 1 pv {text}\nbestmove {text}");
+    }
+
     fn hear(&mut self, line: &str) {
         self.log(line);
         let (command, rest) = line.split_once(' ').unwrap_or((line, ""));
@@ -183,6 +197,9 @@ impl Mock {
                 );
                 for index in 0..if self.has("many-options") { 3000 } else { 0 } {
                     println!("option name Table[{index}] type spin default 0 min -50 max 50");
+                }
+                if self.has("rook-root") {
+                    println!("option name {ROOK} type spin default 220 min 100 max 350");
                 }
                 if let Some(path) = self.habits.get("declares") {
                     println!("{}", std::fs::read_to_string(path).unwrap());
@@ -201,7 +218,16 @@ impl Mock {
             "position" => self.set_position(&rest["fen ".len()..]),
             "go" => {
                 let words: Vec<&str> = rest.split(' ').collect();
-                self.go(words[0], words[1].parse().unwrap());
+                match words[..] {
+                    ["depth", "1", "searchmoves", only] if self.has("searchmoves") => {
+                        self.score_move(only)
+                    }
+                    _ => self.go(words[0], words[1].parse().unwrap()),
+                }
+            }
+            "eval" if self.has("eval") => {
+                self.has_played = true;
+                println!("{}", self.weights().evaluate(&self.position));
             }
             "quit" if self.has("clings") => {}
             "quit" if self.has("saves") => {

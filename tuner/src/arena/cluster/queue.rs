@@ -30,7 +30,7 @@ pub(super) struct Queue {
     run: RunId,
     stream: stream::Stream,
     replicas: usize,
-    /// Posts in a row of which the server refused every job.
+    /// Posts in a row of which the server took one job at most, and refused the rest.
     refusals: u32,
 }
 
@@ -103,7 +103,9 @@ impl Queue {
                     .remark("it gave no receipt for some jobs; they will be posted again");
                 break;
             };
-            if receipts.iter().any(Result::is_ok) {
+            // An empty queue takes one job however little memory it has, and a run would crawl.
+            let taken = receipts.iter().filter(|receipt| receipt.is_ok()).count();
+            if taken >= chunk.len().min(2) {
                 self.refusals = 0;
             }
             if let Some(cause) = receipts.into_iter().find_map(Result::err) {

@@ -23,8 +23,12 @@ const SCORES: Scale = [0.0, 0.5, 1.0];
 /// Each with the value that gives it away.
 const OTHER_SCALES: [(Scale, f64); 2] = [([0.0, 1.0, 2.0], 2.0), ([-1.0, 0.0, 1.0], -1.0)];
 
-/// For each layout that has a clear column of results, its place and its scale.
-pub(super) struct Columns(BTreeMap<Layout, (usize, Scale)>);
+pub(super) struct Columns {
+    /// For each layout that has a clear column of results, its place and its scale.
+    clear: BTreeMap<Layout, (usize, Scale)>,
+    /// For every layout, the place of the result in the first line that leaves no doubt.
+    first: BTreeMap<Layout, usize>,
+}
 
 impl Columns {
     pub fn of<'a>(lines: impl Iterator<Item = &'a Fields>) -> Self {
@@ -35,13 +39,19 @@ impl Columns {
                 .or_default()
                 .push(&fields.numbers);
         }
-        let chosen = |(layout, rows): (Layout, Vec<_>)| Some((layout, choose(&rows)?));
-        Self(layouts.into_iter().filter_map(chosen).collect())
+        let clear = |(&layout, rows): (&Layout, &Vec<_>)| Some((layout, choose(rows)?));
+        let first = |(&layout, rows): (&Layout, &Vec<&[Number]>)| {
+            Some((layout, rows.iter().find_map(|row| place_in_line(row))?))
+        };
+        Self {
+            clear: layouts.iter().filter_map(clear).collect(),
+            first: layouts.iter().filter_map(first).collect(),
+        }
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         let scales = OTHER_SCALES.into_iter().map(|(scale, _)| scale);
-        (scales.filter(|scale| self.0.values().any(|(_, used)| used == scale))).map(
+        (scales.filter(|scale| self.clear.values().any(|(_, used)| used == scale))).map(
             |[loss, draw, win]| {
                 format!("taking {loss}, {draw} and {win} for a loss, a draw and a win")
             },
@@ -57,9 +67,15 @@ impl Columns {
             };
         }
         let numbers = &fields.numbers[..];
-        // A file may mix its forms, so that only the line itself can tell.
-        let chosen = self.0.get(&fields.layout()).copied();
-        let chosen = chosen.or_else(|| choose(&[numbers]).filter(|(_, scale)| *scale == SCORES));
+        // A file may mix its forms, so that only the line itself can tell. A bare 0 or 1 may as well
+        // be centipawns, though, and does not overrule the earlier lines.
+        let own = || {
+            let place = place_in_line(numbers)?;
+            let is_bare = !numbers[place].has_fraction && !numbers[place].is_marked;
+            let first = self.first.get(&fields.layout()).filter(|_| is_bare);
+            Some((first.copied().unwrap_or(place), SCORES))
+        };
+        let chosen = self.clear.get(&fields.layout()).copied().or_else(own);
         let Some((place, scale)) = chosen else {
             let mut scores = numbers.iter().map(|one| one.value).filter(is_score);
             return match (scores.next(), numbers.last()) {
@@ -80,6 +96,10 @@ impl Columns {
 
 fn is_score(value: &f64) -> bool {
     (0.0..=1.0).contains(value)
+}
+
+fn place_in_line(numbers: &[Number]) -> Option<usize> {
+    choose(&[numbers]).and_then(|(place, scale)| (scale == SCORES).then_some(place))
 }
 
 /// The one column that looks most like results.

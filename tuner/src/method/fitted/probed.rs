@@ -231,7 +231,8 @@ impl Driver {
         let cost = cost.min(self.schedule.room(&self.state));
         probing.due_at = now + cost + whole * (1.0 / probing.share - 1.0);
         let sides = [fit.weights, self.strategy.parent()];
-        self.begin_duel(DuelKind::Trial, sides, self.cheapest_rounds(cost), false);
+        let rounds = self.cheapest_rounds(cost).max(1);
+        self.begin_duel(DuelKind::Trial, sides, rounds, false);
         Ok((before == 0).then(|| probing.event()))
     }
 

@@ -11,7 +11,7 @@ fn tuned() -> Story {
 fn a_proven_gain_comes_with_the_ways_to_use_it() {
     tuned().prove(CLEAR, Improved, None).says(
         &[
-            "improved: The champion beats the start: +70 ± 20 Elo in 400 games.",
+            "improved: The champion beats the start: +70 ± 20 Elo in 400 games at 300 nodes a move.",
             "setoption name WeightsFile value my run/best.toml",
             "highlander export 'my run' --output engine/weights/default.toml",
             "highlander resume 'my run' --games 8000",

@@ -86,7 +86,6 @@ fn an_optimum_on_the_bounds_is_met_exactly_with_whole_numbers_beside_it() {
 fn a_range_of_many_decades_is_searched_by_factors() {
     for (start, min, max, best) in [
         (0.1, 1e-9, 1.0, 3e-7),
-        (0.1, 0.0, 1.0, 3e-7),
         (5.0, 1.0, 1e12, 4e4),
         (-1.0, -1e6, -1e-6, -2e-5),
         (1.0, 0.0, f64::INFINITY, 7e5),

@@ -1,0 +1,68 @@
+//! Tuning for a target, and going on from an earlier run.
+
+use crate::common::{Desk, assert_has, mock};
+use crate::overnight::story;
+
+const LADDER: &str =
+    "tune --start material --only 'mobility.*' --target nodes=900 --nodes 20 --games 300";
+
+#[test]
+fn a_target_is_where_the_verdict_is_and_what_games_are_counted_in() {
+    let desk = Desk::new();
+    desk.write(
+        "run.toml",
+        "checkpoint_seconds = 0\n[method]\nchildren = 4\n",
+    );
+    let result = desk.json(&format!("{LADDER} run.toml --out calm"));
+    assert_eq!(result["limit"], "nodes=900");
+    let games = |limit: &str| result["games_by_limit"][limit].as_u64().unwrap();
+    assert!(
+        games("nodes=20") > 0 && games("nodes=900") < 300,
+        "{result}"
+    );
+    assert_eq!(result["games"], games("nodes=20") + games("nodes=900"));
+    assert!(result["games"].as_u64().unwrap() > 300, "{result}");
+    assert!(result["elo_low"].as_f64() < result["elo_high"].as_f64());
+
+    assert!(desk.kill_and_resume(&format!("{LADDER} run.toml"), 8, 500) > 0);
+    assert_eq!(desk.weights("calm"), desk.weights("killed"));
+    assert_eq!(story(&desk, "calm"), story(&desk, "killed"));
+}
+
+#[test]
+fn a_limit_above_the_target_is_refused() {
+    let words = ["costs more than the target"];
+    Desk::new().refuses("tune --target nodes=100 --nodes 5000", &words);
+}
+
+#[test]
+fn a_later_run_starts_at_the_champion_and_is_proven_against_the_first_start() {
+    let desk = Desk::new();
+    let flags = "--only 'material.queen.*' --nodes 20 --fitted-child off";
+    let start = "material.queen.mg=400,material.queen.eg=400";
+    let first = desk.json(&format!(
+        "tune --start {start} {flags} --games 2000 --out a"
+    ));
+    assert_eq!(first["verdict"], "improved");
+    let later = desk.json("tune --from a --only 'material.rook.*' --games 800 --out b");
+    assert_eq!(later["limit"], "nodes=20");
+    let [then, now] = ["a", "b"].map(|run| desk.json(&format!("export {run} --candidate")));
+    assert_eq!(then["material.queen.mg"], now["material.queen.mg"]);
+    let config: toml::Table = desk.read("b/config.toml").parse().unwrap();
+    assert_eq!(config["baseline"]["material.queen.mg"], 400.into());
+}
+
+#[test]
+fn a_later_run_does_without_an_option_that_is_gone() {
+    let desk = Desk::new();
+    let tune = |habits: &str, flags: &str| {
+        let engine = mock(habits);
+        desk.ok(&format!(
+            "tune --engine \"{engine}\" --depth 1 --games 140 --fitted-child off {flags}"
+        ))
+    };
+    tune("rook-root", "--out a");
+    let later = tune("", "--from a --out b");
+    assert_has(&later.err, &["\"Rook Root\" of the earlier run is gone"]);
+    assert!(!desk.read("b/candidate.toml").contains("Rook Root"));
+}
