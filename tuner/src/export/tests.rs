@@ -152,3 +152,18 @@ fn c_constants_compile() {
         &["-fsyntax-only", "-Wall", "-Werror", "-include", "stdio.h"],
     );
 }
+
+#[test]
+fn tuners_of_whole_numbers_get_them_and_are_not_given_real_ones_in_silence() {
+    let parameters = [
+        Parameter::integer("Depth", 3.0, 1.0, 6.0),
+        Parameter::real("Base", 1.0, 0.0, 2.0),
+    ];
+    let text = render(Format::Fishtest, &parameters).unwrap();
+    assert_eq!(text, "Depth,3,1,6,0.5,0.002\nBase,1.0,0,2,0.1,0.002\n");
+    let text = render(Format::WeatherFactory, &parameters).unwrap();
+    let written: serde_json::Value = serde_json::from_str(&text).unwrap();
+    assert_eq!(written["Depth"]["step"], 1.5);
+    let warning = losses(Format::Fishtest, &parameters).concat();
+    assert!(warning.contains("Base") && !warning.contains("Depth"));
+}

@@ -129,7 +129,10 @@ impl Regression {
                 .iter_mut()
                 .for_each(|weight| *weight /= variance);
         }
-        (weights, (count / freedom).sqrt())
+        // The responses are weighed by noises that were estimated too (Meier's correction).
+        let others = self.responses.len() as f64 - 1.0;
+        let widening = 1.0 + 4.0 * others / freedom;
+        (weights, (widening * count / freedom).sqrt())
     }
 
     /// The lines of the rows that a robust fit has all but left out.

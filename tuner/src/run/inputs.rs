@@ -172,4 +172,22 @@ mod tests {
     fn the_engine_still_plays_as_in_the_runs_that_kept_no_fingerprint() {
         assert_eq!(embedded_fingerprint().unwrap(), FIRST_EMBEDDED);
     }
+
+    #[test]
+    fn another_embedded_engine_is_told_of() {
+        let with = |embedded| Fingerprints {
+            embedded,
+            ..Fingerprints::default()
+        };
+        let (first, other) = (with(Some(FIRST_EMBEDDED)), with(Some(7)));
+        assert_eq!(other_build(with(None), first), None);
+        assert_eq!(other_build(other, other), None);
+        for then in [with(None), first] {
+            assert!(
+                other_build(then, other)
+                    .unwrap()
+                    .contains("the run goes on")
+            );
+        }
+    }
 }

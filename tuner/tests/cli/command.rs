@@ -95,3 +95,11 @@ fn settings_for_another_kind_of_run_are_refused() {
     desk.refuses("tune --command 'sh score.sh'", &["--params"]);
     desk.refuses("tune --minimize", &["minimize is for a command"]);
 }
+
+#[test]
+fn a_huge_penalty_does_not_ruin_a_noisy_run() {
+    let desk = desk(&format!("[ $2 -lt 4 ] && echo 1e9 || {NOISY_BOWL}"));
+    let result = desk.json(&format!("{TUNE} --minimize --noisy --evaluations 600"));
+    let [x, n] = ["x", "n"].map(|name| result["params"][name].as_f64().unwrap());
+    assert!((x - 1.0).powi(2) + (n - 7.0).powi(2) < 2.0, "{result}");
+}

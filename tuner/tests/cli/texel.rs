@@ -74,3 +74,20 @@ fn what_cannot_be_fitted_is_refused() {
     desk.refuses("texel quiet.epd --only 'search.*'", &["by games"]);
     desk.refuses("texel quiet.epd --output quiet.epd", &["replace the data"]);
 }
+
+#[test]
+fn the_proof_avoids_the_openings_of_the_games_that_were_fitted() {
+    let desk = Desk::new();
+    desk.ok("match default material --games 60 --nodes 40 --pgn games.pgn");
+    let engine = crate::common::mock("searchmoves");
+    desk.ok(&format!(
+        "texel games.pgn --engine \"{engine}\" --start 'Queen Scale=0.5' --depth 1 --games 20 --log log"
+    ));
+    let (games, log) = (desk.read("games.pgn"), desk.read("log"));
+    let openings = (log.lines())
+        .filter_map(|line| line.split_once("position fen ")?.1.split_once(" moves "))
+        .map(|(fen, _)| fen);
+    let openings: std::collections::HashSet<_> = openings.collect();
+    assert_eq!(openings.len(), 10);
+    assert!(openings.iter().all(|fen| !games.contains(fen)));
+}

@@ -39,7 +39,8 @@ impl Field {
             "step" | "cend" => Self::Step,
             "rend" => Self::REnd,
             "scale" | "prior" => Self::Scale,
-            "note" | "notes" | "comment" | "description" | "unit" | "units" => Self::Note,
+            "note" | "notes" | "comment" | "comments" | "remark" | "remarks" | "description"
+            | "unit" | "units" => Self::Note,
             "c" | "r" | "a" | "aend" | "elo" | "change" => Self::Note,
             _ => return None,
         })

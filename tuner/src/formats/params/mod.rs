@@ -14,6 +14,7 @@ use std::path::Path;
 
 use super::limits::{NAME_CHARS, PARAMETERS};
 use super::numbers::is_number;
+use super::table::is_summary_word;
 use super::text::{self, quoted};
 use crate::error::{Error, Result};
 use crate::space::{Parameter, Scale};
@@ -141,6 +142,7 @@ pub(crate) fn parse(path: &Path, text: &str) -> Result<Vec<Entry>> {
     if list.entries.is_empty() {
         return Err(Error::in_file(path, "the file has no parameters"));
     }
+    list.check_last_row()?;
     Ok(list.entries)
 }
 
@@ -192,6 +194,20 @@ impl List<'_> {
             return Err(self.refusal(entry.line, &entry.name, &cause));
         }
         self.entries.push(entry);
+        Ok(())
+    }
+
+    /// A spreadsheet's row of totals would pass for a parameter.
+    fn check_last_row(&self) -> Result<()> {
+        let Some((last, others @ [_, _, ..])) = self.entries.split_last() else {
+            return Ok(());
+        };
+        let sum: f64 = others.iter().map(Entry::start).sum();
+        let is_sum = sum != 0.0 && (last.start() / sum - 1.0).abs() < 1e-6;
+        if is_sum && is_summary_word(&last.name.to_lowercase()) {
+            let cause = "it is the sum of the rows above; delete the row, or give it another name";
+            return Err(self.refusal(last.line, &last.name, cause));
+        }
         Ok(())
     }
 

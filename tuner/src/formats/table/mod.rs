@@ -12,6 +12,7 @@ use super::text::{self, quoted};
 use crate::error::{Error, Result};
 use header::Header;
 use summary::Summaries;
+pub(super) use summary::is_summary_word;
 
 /// How many of the rows that are left out are named.
 const NAMED: usize = 10;

@@ -39,6 +39,11 @@ pub(super) struct Summaries {
     is_group_closed: bool,
 }
 
+/// Whether a word in lower case labels a summary.
+pub(in crate::formats) fn is_summary_word(word: &str) -> bool {
+    LABELS.split(' ').any(|known| known == word)
+}
+
 impl Summaries {
     pub fn new(columns: usize) -> Self {
         Self {
@@ -77,8 +82,7 @@ impl Summaries {
                 label.split(|letter: char| letter.is_whitespace() || ":.-_*".contains(letter));
             let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
             let is_label = |word: &&str| {
-                LABELS.split(' ').any(|known| known == *word)
-                    || (self.is_group_closed && HINTS.contains(word))
+                is_summary_word(word) || (self.is_group_closed && HINTS.contains(word))
             };
             let is_plain = words.iter().any(is_label)
                 && words

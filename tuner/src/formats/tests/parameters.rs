@@ -64,3 +64,32 @@ fn a_doubtful_row_is_refused_with_its_name() {
         assert_refused(list_params, "p.txt", text, words);
     }
 }
+
+#[test]
+fn the_files_of_other_tuners_give_their_latest_values_and_their_ranges() {
+    for (file, count, first) in [
+        ("digest.csv", 3, "RazorSlope 212.813 100 400"),
+        ("input-param.txt", 3, "BishopPair 44 10 90"),
+        ("perl.var", 3, "ShelterGap 36 0 120"),
+        ("pieces.clop", 3, "KnightWorth - 260 390"),
+        ("result.txt", 3, "PawnLever[1] 23.62 0 60"),
+        ("spsa.txt", 3, "razorBase 410 0 820"),
+        ("state.json", 2, "IirDepth 4.318820457 2 9"),
+        ("table.txt", 3, "Outpost[0] 61.37 0 108"),
+        ("tuning.json", 2, "VerifyDepth - 4 18"),
+    ] {
+        let rows = list_params(&case(&format!("tuners/{file}"))).unwrap().items;
+        let found = (rows.len(), rows[0].replace('\t', " "));
+        assert_eq!(found, (count, first.to_owned()), "{file}");
+    }
+}
+
+#[test]
+fn neither_a_row_of_totals_nor_a_doubtful_point_passes_for_a_parameter() {
+    let totals = "name,start\na,1.5\nb,2\nTotal,3.5\n";
+    assert_refused(list_params, "p.csv", totals, ":4: parameter \"Total\"");
+    let own = read(list_params, "p.csv", totals.replace("3.5", "7"));
+    assert_eq!(own.items.len(), 3);
+    let grouped = "name;type;start;min;max\nQueen;int;1.250;0;2.000\n";
+    assert_refused(list_params, "p.csv", grouped, "write 1250");
+}

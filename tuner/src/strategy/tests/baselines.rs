@@ -51,3 +51,15 @@ fn one_at_a_time_tries_each_weight_up_and_down_and_keeps_the_winner() {
     assert_eq!(&next.candidates[0], down);
     assert!(next.candidates[1][0] == down[0] && next.candidates[1][1] > 0.0);
 }
+
+#[test]
+fn spsa_perturbs_an_integer_by_a_half_at_least() {
+    // A twentieth of this range would leave both sides at 2 in six pairs of ten.
+    let space = Space(vec![Parameter::integer("w", 2.0, 0.0, 4.0)]);
+    let mut spsa = usual(Kind::Spsa, &space);
+    let children: Vec<_> = (0..100)
+        .flat_map(|number| spsa.ask(1.0, &mut breeding(number)).candidates)
+        .collect();
+    let moved = children.iter().filter(|child| child[0] != 2.0).count();
+    assert!(moved as f64 > 0.45 * children.len() as f64, "{moved}");
+}
