@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::command::{Printed, numbers};
 use super::{Failure, Program};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::formats::text::quoted;
 use crate::process::lock;
 use crate::regression::{Predictions, Predictor};
@@ -17,6 +17,8 @@ use crate::regression::{Predictions, Predictor};
 const KEPT_NUMBERS: usize = 4_000_000;
 
 type Answer = Result<Predictions, Failure>;
+/// Each with the values that it is for.
+type Answers = Vec<(Vec<f64>, Answer)>;
 
 pub(crate) struct Simulator {
     program: Program,
@@ -25,7 +27,7 @@ pub(crate) struct Simulator {
     pool: Arc<ThreadPool>,
     known: Mutex<HashMap<Vec<u64>, Predictions>>,
     /// What the fit itself has asked for, in order; or why the run must end.
-    asked: Mutex<Result<Vec<(Vec<f64>, Answer)>, Error>>,
+    asked: Mutex<Result<Answers>>,
 }
 
 impl Simulator {
@@ -58,7 +60,7 @@ impl Simulator {
         Ok(answer)
     }
 
-    pub(super) fn take_asked(&self) -> Result<Vec<(Vec<f64>, Answer)>> {
+    pub(super) fn take_asked(&self) -> Result<Answers> {
         std::mem::replace(&mut lock(&self.asked), Ok(Vec::new()))
     }
 

@@ -78,10 +78,7 @@ impl<Visit: FnMut(Labelled)> Output<Visit> {
         let (number, position, fields) = line;
         match columns.label(&fields) {
             Label::Score(score) => {
-                let time = (
-                    position.fullmove_number().into(),
-                    position.side_to_move() as u8,
-                );
+                let time = (position.fullmove_number(), position.side_to_move() as u8);
                 let goes_on =
                     (self.last).is_some_and(|(before, then)| before == score && then < time);
                 self.last = Some((score, time));

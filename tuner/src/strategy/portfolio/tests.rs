@@ -61,7 +61,7 @@ fn a_smooth_valley_takes_few_evaluations() {
 
 #[test]
 fn parameters_with_many_dips_are_settled_one_by_one() {
-    let dips = |x: &f64| (x - 2.3).powi(2) + 10.0 * (1.0 - (TAU * (x - 2.3)).cos());
+    let dips = |x: &f64| (x - 2.3).powi(2) + 10.0 * (1.0 - libm::cos(TAU * (x - 2.3)));
     assert!(least(&cube(5), 2_000, |x| x.iter().map(dips).sum()) < 1e-8);
 }
 
@@ -91,7 +91,7 @@ fn a_range_of_many_decades_is_searched_by_factors() {
         (1.0, 0.0, f64::INFINITY, 7e5),
     ] {
         let space = Space(vec![Parameter::real("rate", start, min, max); 2]);
-        let cost = |x: &[f64]| x.iter().map(|x| (x / best).ln().powi(2)).sum();
+        let cost = |x: &[f64]| x.iter().map(|x| libm::log(x / best).powi(2)).sum();
         assert!(least(&space, 500, cost) < 0.01, "{best}");
     }
 }
@@ -119,7 +119,7 @@ fn every_state_survives_a_checkpoint_whatever_the_scores() {
         valley,
         |x| x[0] * 1e200,
         |x| if x[0] > 0.5 { f64::NAN } else { x[1].floor() },
-        |x| f64::MAX * x[0].sin(),
+        |x| f64::MAX * libm::sin(x[0]),
         |_| 0.0,
     ];
     for cost in costs {
