@@ -54,7 +54,9 @@ fn numbers<const COUNT: usize>(text: &str) -> Option<[u16; COUNT]> {
     if text.trim().eq_ignore_ascii_case(OFF) {
         return Some([0; COUNT]);
     }
-    let numbers = text.split(',').map(|number| number.trim().parse().ok());
+    let numbers = text
+        .split(',')
+        .map(|number| number.trim().parse::<u16>().ok());
     numbers.collect::<Option<Vec<u16>>>()?.try_into().ok()
 }
 
