@@ -34,6 +34,7 @@ pub(super) struct Entry {
     pub scope: Scope,
     pub games: u64,
     pub c_scale: f64,
+    pub r_end: f64,
     pub fitted_child: bool,
 }
 
@@ -65,13 +66,15 @@ impl Entry {
             scope,
             games,
             c_scale: 1.0,
+            r_end: Settings::default().r_end,
             fitted_child: false,
         }
     }
 
     fn name(self, seed: u64) -> String {
         let variant = match self.kind {
-            Kind::Spsa => format!("-c{}", self.c_scale),
+            Kind::Spsa if self.r_end == Settings::default().r_end => format!("-c{}", self.c_scale),
+            Kind::Spsa => format!("-c{}-r{}", self.c_scale, self.r_end),
             _ if self.fitted_child => "-fitted".to_owned(),
             _ => String::new(),
         };
@@ -95,6 +98,7 @@ impl Entry {
             play,
             method: Settings {
                 c_scale: self.c_scale,
+                r_end: self.r_end,
                 ..Settings::default()
             },
             ..Config::default()

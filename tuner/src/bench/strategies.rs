@@ -4,14 +4,16 @@ use std::fmt;
 use std::path::PathBuf;
 
 use serde::Serialize;
+use statrs::statistics::Statistics;
 
 use super::result_cache::{Champion, Entry, ResultCache, Scope};
 use crate::error::Result;
-use crate::stats::Pentanomial;
+use crate::stats::{Pentanomial, student_quantile};
 use crate::strategy::Kind;
 
-/// The multiples of the usual `c_end` among which SPSA gets its best.
+/// The multiples of the usual `c_end`, and the values of `r_end`, among which SPSA gets its best.
 const C_SCALES: [f64; 4] = [0.5, 1.0, 2.0, 4.0];
+const R_ENDS: [f64; 3] = [0.002, 0.008, 0.02];
 /// The seed that picks it, which no row uses.
 const CALIBRATION_SEED: u64 = 0;
 const BASELINE_GAMES: u64 = 10_000;
@@ -19,7 +21,7 @@ const FITTED_GAMES: u64 = 20_000;
 
 /// The strategies against each other, in real games from material-only weights
 ///
-/// The whole takes about 700,000 games. Give the same folder again to go on after a stop.
+/// The whole takes about 900,000 games. Give the same folder again to go on after a stop.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  highlander bench strategies --book 8moves_v3.pgn.zip --out results/strategies"
@@ -70,6 +72,7 @@ struct Row {
     /// The lead on each seed, and in all their games together.
     by_seed: Vec<f64>,
     elo: f64,
+    /// Half the 95% interval, for the luck of the runs as well as of their matches.
     elo_error: f64,
     games: u64,
 }
@@ -103,7 +106,7 @@ pub(crate) fn run(args: &Args, note: &dyn Fn(String)) -> Result<Rows> {
 impl fmt::Display for Rows {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(
-            "The lead of heir's champions in Elo, with the 95% interval of their games\n\n",
+            "The lead of heir's champions in Elo, with a 95% interval that covers the spread between seeds\n\n",
         )?;
         write!(out, "{:7} {:28} {:>10}  by seed", "table", "rival", "Elo")?;
         self.rows.iter().try_for_each(|row| {
@@ -121,7 +124,10 @@ impl Bench<'_> {
         let like_heir = |kind| Entry { kind, ..heir };
         let spsa = self.calibrated(like_heir(Kind::Spsa))?;
         let rivals = [
-            (format!("spsa, c_end × {}", spsa.c_scale), spsa),
+            (
+                format!("spsa, c_end × {}, r {}", spsa.c_scale, spsa.r_end),
+                spsa,
+            ),
             ("classic".to_owned(), like_heir(Kind::Classic)),
             ("one-at-a-time".to_owned(), like_heir(Kind::OneAtATime)),
         ];
@@ -133,14 +139,30 @@ impl Bench<'_> {
         rivals.into_iter().map(row).collect()
     }
 
-    /// The SPSA whose champion wins a round robin.
+    /// The best SPSA at each learning rate, and then the best of those.
     fn calibrated(&self, spsa: Entry) -> Result<Entry> {
-        let entries = C_SCALES.map(|c_scale| Entry { c_scale, ..spsa });
+        let best_at = |r_end| {
+            self.winner(&C_SCALES.map(|c_scale| Entry {
+                c_scale,
+                r_end,
+                ..spsa
+            }))
+        };
+        self.winner(
+            &R_ENDS
+                .into_iter()
+                .map(best_at)
+                .collect::<Result<Vec<_>>>()?,
+        )
+    }
+
+    /// The entry whose champion wins a round robin.
+    fn winner(&self, entries: &[Entry]) -> Result<Entry> {
         let champions = entries
             .iter()
             .map(|&entry| self.cache.champion(entry, CALIBRATION_SEED));
         let champions = champions.collect::<Result<Vec<_>>>()?;
-        let mut points = [0.0; C_SCALES.len()];
+        let mut points = vec![0.0; entries.len()];
         for (a, b) in (0..champions.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
             let sides = [&champions[a], &champions[b]];
             let score = self
@@ -151,7 +173,7 @@ impl Bench<'_> {
             points[b] += 1.0 - score;
         }
         let best = (0..points.len()).max_by(|&a, &b| points[a].total_cmp(&points[b]));
-        Ok(best.map_or(spsa, |best| entries[best]))
+        Ok(entries[best.unwrap_or_default()])
     }
 
     fn fitted(&self) -> Result<Vec<Row>> {
@@ -201,10 +223,31 @@ impl Bench<'_> {
         Ok(Row {
             table,
             rival: name,
-            by_seed,
             elo: elo.value,
-            elo_error: elo.error,
+            elo_error: elo.error.max(error_of_mean(&by_seed)),
+            by_seed,
             games: 2 * all.pairs(),
         })
+    }
+}
+
+/// Half the 95% interval of the mean of `leads`, by their spread. One alone shows none.
+fn error_of_mean(leads: &[f64]) -> f64 {
+    if leads.len() < 2 {
+        return 0.0;
+    }
+    let count = leads.len() as f64;
+    student_quantile(0.975, count - 1.0) * leads.std_dev() / count.sqrt()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::error_of_mean;
+
+    #[test]
+    fn the_interval_covers_the_spread_between_seeds() {
+        // The deviation is 13.0, and Student's t for two degrees of freedom 4.303.
+        assert!((error_of_mean(&[74.0, 51.0, 52.0]) - 32.3).abs() < 0.05);
+        assert_eq!(error_of_mean(&[74.0]), 0.0);
     }
 }
