@@ -2,7 +2,9 @@
 
 use std::fs;
 
-use crate::common::{Desk, assert_has, mock};
+use crate::common::assert_has;
+#[cfg(unix)]
+use crate::common::{Desk, mock};
 use crate::overnight::{desk, story};
 
 #[test]

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::common::{Desk, assert_has, mock, wait_until};
+#[cfg(unix)]
+use crate::common::wait_until;
+use crate::common::{Desk, assert_has, mock};
 
 /// One pair of the mock against the embedded engine: the result, and the warnings.
 fn pair(habits: &str, flags: &str) -> (Value, String) {

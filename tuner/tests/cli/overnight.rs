@@ -1,6 +1,7 @@
 //! Interruptions, damage, and what a run folder survives.
 
 use std::fs;
+#[cfg(unix)]
 use std::time::Duration;
 
 use crate::common::{Desk, assert_has, wait_until};
