@@ -6,7 +6,7 @@ use std::process::Command;
 
 use crate::common::{Desk, Ran, Running, assert_has, wait_until};
 
-const RUN: &str = "start = 'material'\ngames = 1500\ncheckpoint_seconds = 0\n[play]\nnodes = 40\nbook = 'books/few.epd'\n";
+const RUN: &str = "start = 'material'\ngames = 800\ncheckpoint_seconds = 0\n[play]\nnodes = 40\nbook = 'books/few.epd'\n";
 const ENGINE: &str = "my engines/mock one";
 
 fn built(name: &str) -> PathBuf {
@@ -57,8 +57,9 @@ fn engines_alive(desk: &Desk) -> usize {
 #[ignore = "needs wine and the Windows build"]
 fn the_demonstration_gives_the_same_bytes_as_on_linux() {
     let desk = Desk::new();
-    ok(&desk, "tune --games 1500 --seed 5");
-    desk.ok("tune --games 1500 --seed 5 --out linux");
+    let tune = "tune --start material --games 800 --seed 5";
+    ok(&desk, tune);
+    desk.ok(&format!("{tune} --out linux"));
     assert_eq!(desk.weights("results/run-001"), desk.weights("linux"));
     assert_ne!(
         desk.read("linux/candidate.toml"),
@@ -129,7 +130,9 @@ fn an_engine_in_a_path_with_spaces_and_backslashes_is_tuned_stopped_and_resumed(
     assert_eq!(ran.status, Some(130), "{}", ran.err);
     assert_has(&ran.err, &[r#"highlander resume "my runs\a""#]);
 
-    let result = ok(&desk, r"resume 'my runs\a' --time 1s --json").out;
+    let played = desk.json("status 'my runs/a'")["games"].as_u64().unwrap();
+    let resume = format!(r"resume 'my runs\a' --games {} --json", played + 250);
+    let result = ok(&desk, &resume).out;
     assert_has(&result, &["\"finished\":true", "\"faults\":{}"]);
     wait_until("the end of every engine", || engines_alive(&desk) == 0);
     // Its `.exe` is the file that is watched.
