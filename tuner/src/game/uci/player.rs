@@ -10,6 +10,7 @@ use super::session::Session;
 use super::{Greeting, UciEngine};
 use crate::error::Error;
 use crate::game::{FaultKind, Game, Go, Player, Reply, Trouble};
+use crate::process::platform::give_way;
 
 /// How long past its clock an engine is waited for, to tell a late move from a stall.
 const STALL_MARGIN: Duration = Duration::from_secs(2);
@@ -131,6 +132,7 @@ impl Player for UciPlayer {
             Go::Depth(_) => self.engine.timeout,
             Go::MoveTime(time) | Go::Clock { own: time, .. } => time + STALL_MARGIN,
         };
+        give_way(matches!(go, Go::Nodes(_) | Go::Depth(_)));
         let position = game.position();
         let lines = format!(
             "{}\n{}\n",

@@ -103,6 +103,7 @@ impl Drop for Family {
 /// macOS has no `pipe2`: for a moment a new pipe would pass to a program that another thread starts.
 pub(super) fn start(command: &mut Command) -> io::Result<Child> {
     static STARTING: Mutex<()> = Mutex::new(());
+    super::give_way(false);
     let _alone = cfg!(target_vendor = "apple").then(|| lock(&STARTING));
     command.spawn()
 }

@@ -3,6 +3,7 @@
 mod family;
 mod guardian;
 mod pipes;
+mod scheduling;
 mod strays;
 
 use std::borrow::Cow;
@@ -11,6 +12,7 @@ use std::time::Duration;
 
 pub(crate) use family::Family;
 pub(crate) use pipes::Pipes;
+pub(crate) use scheduling::give_way;
 
 pub(crate) const BACKSLASH_ESCAPES: bool = true;
 /// What a program's file name may have beyond the name that starts it.

@@ -51,6 +51,9 @@ pub(crate) fn is_unsupported(cause: &io::Error) -> bool {
         .any(|code| cause.raw_os_error() == Some(code.0 as i32))
 }
 
+/// There is no policy for it here.
+pub(crate) fn give_way(_gives_way: bool) {}
+
 /// There is no `nohup` here.
 pub(crate) fn keeping_nohup<T>(listen: impl FnOnce() -> T) -> T {
     listen()
