@@ -42,7 +42,7 @@ pub(crate) struct Effort {
 
 struct Plain<'a> {
     level: Level,
-    evaluator: &'a Evaluator,
+    evaluator: &'a mut Evaluator,
     /// The least and the most that a position is worth at a depth.
     table: HashMap<(u64, u32), (i32, i32)>,
     /// The last move to cause a cutoff at each depth.
@@ -56,7 +56,7 @@ pub(crate) fn measure(
     depth: u32,
     book: Option<&Book>,
 ) -> Effort {
-    let evaluator = Weights::default().evaluator();
+    let mut evaluator = Weights::default().evaluator();
     let mut effort = Effort::default();
     let started = Instant::now();
     for position in positions {
@@ -64,7 +64,7 @@ pub(crate) fn measure(
             level >= Level::Book && book.is_some_and(|book| !book.moves(position).is_empty());
         let mut plain = Plain {
             level,
-            evaluator: &evaluator,
+            evaluator: &mut evaluator,
             table: HashMap::new(),
             killers: vec![Move::NONE; depth as usize + 1],
             effort: &mut effort,

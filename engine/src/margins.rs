@@ -53,4 +53,33 @@ margins! {
     quiescence_loss "search.quiescence.loss" 0..=900;
     /// Quiescence skips a capture that falls short of alpha by more than this.
     quiescence_margin "search.quiescence.margin" 0..=1000;
+    /// The most plies that are spared after a score above the window.
+    aspiration_spared "search.aspiration.spared" 0..=4;
+    /// The table's move is searched deeper if it is the only good one.
+    singular_depth "search.singular.depth" 0..=64;
+    /// The least depth at which that is looked into.
+    singular_from "search.singular.from" 4..=12;
+    /// By how much it must lead, in tenths for each ply of depth; and by how much more for two plies.
+    singular_per_ply "search.singular.per_ply" 0..=60;
+    singular_double "search.singular.double" 0..=150;
+    /// More where a cutoff is expected, where the table's move captures, and after many refutations.
+    reduction_cutoff "search.reduction.cutoff" 0..=250;
+    reduction_capture "search.reduction.capture" 0..=200;
+    reduction_refuted "search.reduction.refuted" 0..=200;
+    /// What a flight from a lesser piece counts in the order of quiet moves, as a history score.
+    order_escape "search.order.escape" 0..=16000;
+    /// The reward for a cutoff, out of 8,192.
+    history_per_ply "search.history.per_ply" 30..=600;
+    /// The reward for a centipawn of evaluation, in tenths.
+    history_evaluation "search.history.evaluation" 0..=100;
+    /// The reward for a move that had no good answer, in percent of that for a cutoff.
+    history_unanswered "search.history.unanswered" 0..=200;
+    /// The evaluation is corrected by its errors in like positions.
+    correction_depth "search.correction.depth" 0..=64;
+    /// How fast errors are learned, in tenths.
+    correction_rate "search.correction.rate" 1..=60;
+    /// The largest correction by the pawns, by each side's pieces, and by the last move.
+    correction_pawns "search.correction.pawns" 0..=200;
+    correction_pieces "search.correction.pieces" 0..=200;
+    correction_move "search.correction.move" 0..=200;
 }

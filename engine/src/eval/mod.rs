@@ -6,6 +6,7 @@
 mod blend;
 mod pawns;
 mod pieces;
+mod sum;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,7 @@ use crate::position::{Color, Position};
 use blend::Blend;
 use terms::Term;
 
+pub(crate) use sum::Evaluator;
 pub(crate) use terms::{TERM_COUNT, declared_terms};
 pub use trace::Trace;
 
@@ -29,73 +31,33 @@ struct Attacks {
     all_but_king: BitBoard,
 }
 
-trait Tally {
+trait Tally: Sized {
+    /// `term` is one of the single terms, and known when this is compiled.
     fn add(&mut self, color: Color, term: Term, count: i32);
+
+    /// Counts a term that was picked from a table, once.
+    fn add_one(&mut self, color: Color, term: Term);
 
     #[inline(always)]
     fn add_each(&mut self, color: Color, term: Term, squares: BitBoard) {
         self.add(color, term, squares.len() as i32);
     }
+
+    /// Counts what depends on the pawns alone, and returns the passed ones.
+    #[inline(always)]
+    fn add_structure(&mut self, position: &Position) -> BitBoard {
+        pawns::count_structure(position, self)
+    }
 }
 
 #[inline(always)]
 fn count_terms(position: &Position, tally: &mut impl Tally) {
+    let passed = tally.add_structure(position);
     tally.add(position.side_to_move(), terms::TEMPO, 1);
     let white = pieces::count(position, Color::White, tally);
     let black = pieces::count(position, Color::Black, tally);
     pieces::count_threats(position, Color::White, &white, &black, tally);
     pieces::count_threats(position, Color::Black, &black, &white, tally);
-    pawns::count(position, Color::White, &black, tally);
-    pawns::count(position, Color::Black, &white, tally);
-}
-
-/// The evaluation's weights, laid out for speed.
-#[derive(Clone)]
-pub(crate) struct Evaluator {
-    /// Each is `endgame × 2³² + middlegame`, so that one addition serves both.
-    pairs: [i64; TERM_COUNT],
-}
-
-struct Sum<'a> {
-    pairs: &'a [i64; TERM_COUNT],
-    for_white: i64,
-}
-
-impl Tally for Sum<'_> {
-    #[inline(always)]
-    fn add(&mut self, color: Color, term: Term, count: i32) {
-        let worth = self.pairs[term.0] * i64::from(count);
-        match color {
-            Color::White => self.for_white += worth,
-            Color::Black => self.for_white -= worth,
-        }
-    }
-}
-
-impl Evaluator {
-    /// `weights` are middlegame then endgame, for each term.
-    pub fn new(weights: &[i32]) -> Self {
-        let (pairs, _) = weights.as_chunks();
-        let pack = |[mg, eg]: [i32; 2]| (i64::from(eg) << 32) + i64::from(mg);
-        Self {
-            pairs: std::array::from_fn(|term| pack(pairs[term])),
-        }
-    }
-
-    /// Centipawns for the side to move.
-    #[inline(always)]
-    pub fn evaluate(&self, position: &Position) -> i32 {
-        let mut sum = Sum {
-            pairs: &self.pairs,
-            for_white: 0,
-        };
-        count_terms(position, &mut sum);
-        let middlegame = sum.for_white as i32;
-        let endgame = ((sum.for_white - i64::from(middlegame)) >> 32) as i32;
-        let for_white = Blend::of(position).mix(middlegame, endgame);
-        match position.side_to_move() {
-            Color::White => for_white,
-            Color::Black => -for_white,
-        }
-    }
+    pawns::count(position, Color::White, passed, &black, tally);
+    pawns::count(position, Color::Black, passed, &white, tally);
 }

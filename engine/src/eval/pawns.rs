@@ -25,19 +25,26 @@ pub(super) fn distance(a: Square, b: Square) -> i32 {
     files.max((a.rank() as i32 - b.rank() as i32).abs())
 }
 
+/// Counts what depends on the pawns alone, and returns the passed ones.
 #[inline(always)]
-pub(super) fn count(position: &Position, us: Color, enemy: &Attacks, tally: &mut impl Tally) {
+pub(super) fn count_structure(position: &Position, tally: &mut impl Tally) -> BitBoard {
+    count_side(position, Color::White, tally) | count_side(position, Color::Black, tally)
+}
+
+#[inline(always)]
+fn count_side(position: &Position, us: Color, tally: &mut impl Tally) -> BitBoard {
     let ours = position.pieces(us, Piece::Pawn);
     let theirs = position.pieces(!us, Piece::Pawn);
     tally.add_each(us, PAWN, ours);
     for square in ours {
-        tally.add(us, placement(Piece::Pawn, us.view(square)), 1);
+        tally.add_one(us, placement(Piece::Pawn, us.view(square)));
     }
 
     let (ahead, behind) = (fill(us, ours), fill(!us, forward(!us, ours)));
     let opposed = fill(!us, forward(!us, theirs));
     let isolated = ours - sideways(ahead | behind);
-    let backward = (ours - isolated - sideways(ahead)) & forward(!us, enemy.pawns | theirs);
+    let backward =
+        (ours - isolated - sideways(ahead)) & forward(!us, pawn_attacks(!us, theirs) | theirs);
     let supported = ours & pawn_attacks(us, ours);
     let phalanx = ours & sideways(ours);
     let far_half = fill(us, us.rank(4));
@@ -49,8 +56,33 @@ pub(super) fn count(position: &Position, us: Color, enemy: &Attacks, tally: &mut
     tally.add_each(us, PHALANX, phalanx);
     tally.add_each(us, ADVANCED_CHAIN, (supported | phalanx) & far_half);
 
-    for square in ours - opposed - sideways(opposed) - behind {
-        count_passed(position, us, square, supported | phalanx, enemy, tally);
+    let passed = ours - opposed - sideways(opposed) - behind;
+    for square in passed {
+        let rank = us.view(square).rank() as usize;
+        tally.add_one(us, PASSED_BY_RANK[rank.clamp(1, 6) - 1]);
+        let is_connected = (supported | phalanx).has(square);
+        tally.add(
+            us,
+            PASSED_SUPPORTED,
+            (rank as i32 - 2).max(0) * i32::from(is_connected),
+        );
+    }
+    passed
+}
+
+/// Counts what also depends on the pieces.
+#[inline(always)]
+pub(super) fn count(
+    position: &Position,
+    us: Color,
+    passed: BitBoard,
+    enemy: &Attacks,
+    tally: &mut impl Tally,
+) {
+    let ours = position.pieces(us, Piece::Pawn);
+    let theirs = position.pieces(!us, Piece::Pawn);
+    for square in ours & passed {
+        count_passed(position, us, square, enemy, tally);
     }
 
     let king = position.king(us).bitboard();
@@ -59,7 +91,7 @@ pub(super) fn count(position: &Position, us: Color, enemy: &Attacks, tally: &mut
     let far = forward(us, near);
     tally.add_each(us, SHIELD_NEAR, ours & (beside | near));
     tally.add_each(us, SHIELD_FAR, ours & far);
-    tally.add_each(us, KING_OPEN_FILE, beside - behind - ours);
+    tally.add_each(us, KING_OPEN_FILE, beside - fill(!us, ours));
     tally.add_each(us, PAWN_STORM, theirs & (far | forward(us, far)));
 }
 
@@ -68,12 +100,10 @@ fn count_passed(
     position: &Position,
     us: Color,
     square: Square,
-    connected: BitBoard,
     enemy: &Attacks,
     tally: &mut impl Tally,
 ) {
     let rank = us.view(square).rank() as usize;
-    tally.add(us, PASSED_BY_RANK[rank.clamp(1, 6) - 1], 1);
     let advance = (rank as i32 - 2).max(0);
     let step = forward(us, square.bitboard());
     let path = fill(us, step);
@@ -84,7 +114,6 @@ fn count_passed(
     let hindered = position.pieces_of(!us) | enemy.all;
     tally.add(us, PASSED_SAFE_STEP, scaled(!hindered.has(stop)));
     tally.add(us, PASSED_FREE_PATH, scaled(path.is_disjoint(hindered)));
-    tally.add(us, PASSED_SUPPORTED, scaled(connected.has(square)));
     // Centred, so that they do not double as a bonus for the rank.
     let own_king = distance(position.king(us), stop) - 3;
     tally.add(us, PASSED_OWN_KING, advance * own_king);

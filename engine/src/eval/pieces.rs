@@ -60,12 +60,12 @@ impl Survey<'_> {
                 _ => BitBoard::EMPTY,
             };
         let mut all_attacked = BitBoard::EMPTY;
+        tally.add_each(us, terms.material, pieces);
         for square in pieces {
             let attacked = attacks(piece, square, blockers);
             all_attacked |= attacked;
             let spare = (attacked & self.safe).len() as i32 - terms.usual_squares;
-            tally.add(us, terms.material, 1);
-            tally.add(us, placement(piece, us.view(square)), 1);
+            tally.add_one(us, placement(piece, us.view(square)));
             tally.add(us, terms.mobility, spare.max(0));
             tally.add(us, terms.cramped, (-spare).max(0));
             tally.add_each(us, terms.king_attack, attacked & self.king_zone);
@@ -98,7 +98,7 @@ pub(super) fn count(position: &Position, us: Color, tally: &mut impl Tally) -> A
     let has_queen = !position.pieces(us, Piece::Queen).is_empty();
     let attackers = survey.king_attackers * i32::from(has_queen);
     tally.add(us, JOINT_ATTACK, attackers * (attackers - 1) / 2);
-    tally.add(us, placement(Piece::King, us.view(king)), 1);
+    tally.add_one(us, placement(Piece::King, us.view(king)));
 
     let pawns = pawn_attacks(us, our_pawns);
     let outposts = (pawns & fill(us, us.rank(3))) - fill(!us, their_cover);

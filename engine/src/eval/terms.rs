@@ -13,6 +13,12 @@ macro_rules! terms {
         enum Place { $($id),* }
         $($(#[$doc])* pub(super) const $id: Term = Term(Place::$id as usize);)*
         const SINGLE_TERMS: &[(&str, i32, i32)] = &[$(($name, $min, $max)),*];
+
+        /// The sum of each count times its weight. Written out, it leaves the counts in registers.
+        #[inline(always)]
+        pub(super) fn weigh_singles(counts: &[i32; SINGLE_COUNT], weights: &[i64; TERM_COUNT]) -> i64 {
+            0 $(+ i64::from(counts[$id.0]) * weights[$id.0])*
+        }
     };
 }
 
@@ -113,7 +119,8 @@ const SQUARE_BOUND: i32 = 150;
 const PAWN_SQUARES: usize = 24;
 const PIECE_SQUARES: usize = 32;
 
-pub(crate) const TERM_COUNT: usize = SINGLE_TERMS.len() + PAWN_SQUARES + 5 * PIECE_SQUARES;
+pub(super) const SINGLE_COUNT: usize = SINGLE_TERMS.len();
+pub(crate) const TERM_COUNT: usize = SINGLE_COUNT + PAWN_SQUARES + 5 * PIECE_SQUARES;
 
 /// The piece-square term for a square as its owner sees it. Files e to h mirror d to a.
 #[inline(always)]

@@ -60,6 +60,17 @@ proptest! {
     }
 
     #[test]
+    fn remembered_pawns_change_no_evaluation(position in any_position(), weights in any_weights()) {
+        let mut used = weights.evaluator();
+        for first in position.legal_moves() {
+            let next = position.after(first);
+            for reached in next.legal_moves().into_iter().map(|reply| next.after(reply)) {
+                prop_assert_eq!(used.evaluate(&reached), weights.evaluate(&reached));
+            }
+        }
+    }
+
+    #[test]
     fn swapping_colours_changes_nothing(position in any_position(), weights in any_weights()) {
         let epd = position.epd();
         let swap = |c: char| if c.is_ascii_alphabetic() { char::from(c as u8 ^ 32) } else { c };

@@ -26,6 +26,11 @@ impl Tally for [i16; TERM_COUNT] {
             Color::Black => self[term.0] -= count as i16,
         }
     }
+
+    #[inline(always)]
+    fn add_one(&mut self, color: Color, term: Term) {
+        self.add(color, term, 1);
+    }
 }
 
 impl Trace {

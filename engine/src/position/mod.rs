@@ -143,7 +143,7 @@ impl Position {
 
     /// The piece that a move lands on. In Chess960 a castling king may land on its own rook.
     #[inline(always)]
-    fn victim(&self, mv: Move) -> Option<Piece> {
+    pub(crate) fn victim(&self, mv: Move) -> Option<Piece> {
         self.piece_among(self.pieces_of(!self.side), mv.to())
     }
 

@@ -137,13 +137,22 @@ impl Position {
     /// Those quiet moves of knights, bishops, rooks and queens that give check themselves.
     #[inline(always)]
     pub(crate) fn each_quiet_check(&self, mut visit: impl FnMut(Move)) {
-        let (king, occupied) = (self.king(!self.side), self.occupied());
-        let onto = |piece| attacks(piece, king, occupied) - occupied;
-        let (diagonals, lines) = (onto(Piece::Bishop), onto(Piece::Rook));
+        let (squares, occupied) = (self.checking_squares(), self.occupied());
+        let onto = |piece: Piece| squares[piece as usize] - occupied;
         self.each_move_of(Piece::Knight, onto(Piece::Knight), &mut visit);
-        self.each_move_of(Piece::Bishop, diagonals, &mut visit);
-        self.each_move_of(Piece::Rook, lines, &mut visit);
-        self.each_move_of(Piece::Queen, diagonals | lines, &mut visit);
+        self.each_move_of(Piece::Bishop, onto(Piece::Bishop), &mut visit);
+        self.each_move_of(Piece::Rook, onto(Piece::Rook), &mut visit);
+        self.each_move_of(Piece::Queen, onto(Piece::Queen), &mut visit);
+    }
+
+    /// For each kind of piece, where it would give check itself. Pawns have no such squares here.
+    #[inline(always)]
+    pub(crate) fn checking_squares(&self) -> [BitBoard; 6] {
+        let (king, occupied) = (self.king(!self.side), self.occupied());
+        let diagonals = attacks(Piece::Bishop, king, occupied);
+        let lines = attacks(Piece::Rook, king, occupied);
+        let (jumps, none) = (attacks(Piece::Knight, king, occupied), BitBoard::EMPTY);
+        [none, jumps, diagonals, lines, diagonals | lines, none]
     }
 
     /// Whether a knight, bishop, rook or queen lands where it gives check.

@@ -1,5 +1,9 @@
 //! The search: iterative deepening here, and the tree in the modules below.
 
+mod branches;
+mod correction;
+mod history;
+mod learning;
 mod limits;
 mod ordering;
 mod path;
@@ -9,6 +13,7 @@ pub(crate) mod score;
 mod table;
 #[cfg(test)]
 mod tests;
+mod threats;
 mod tree;
 
 use arrayvec::ArrayVec;
@@ -18,8 +23,9 @@ use crate::eval::Evaluator;
 use crate::margins::Margins;
 use crate::position::{Move, Position};
 use crate::weights::Weights;
+use correction::Corrections;
+use history::History;
 use limits::Budget;
-use ordering::History;
 use path::Frame;
 use score::{INFINITE, MAX_PLY, is_mate, mated_at};
 use table::Table;
@@ -67,6 +73,8 @@ struct Root {
     line: Line,
     score: i32,
     excluded: Vec<Move>,
+    /// Of the iteration.
+    depth: usize,
 }
 
 /// One player: weights, transposition table and move histories. Searchers share nothing.
@@ -75,6 +83,7 @@ pub struct Searcher {
     margins: Margins,
     table: Table,
     history: Box<History>,
+    corrections: Box<Corrections>,
     budget: Budget,
     /// The positions before the one under search, back to the last irreversible move of the game.
     keys: Vec<u64>,
@@ -93,6 +102,7 @@ impl Searcher {
             margins: weights.margins(),
             table: Table::new(DEFAULT_MEGABYTES),
             history: Box::new(History::EMPTY),
+            corrections: Box::new(Corrections::NONE),
             budget: Budget::new(&Limits::NONE),
             keys: Vec::with_capacity(100 + MAX_PLY),
             frames: Box::new([Frame::EMPTY; MAX_PLY + 1]),
@@ -123,6 +133,7 @@ impl Searcher {
     pub fn new_game(&mut self) {
         self.table.new_game();
         *self.history = History::EMPTY;
+        *self.corrections = Corrections::NONE;
     }
 
     /// Finds the best move. `history` holds the keys of the game's earlier positions, oldest first.
@@ -204,6 +215,7 @@ impl Searcher {
         barred: &[Move],
         variations: &mut [Variation],
     ) {
+        self.root.depth = depth as usize;
         self.root.excluded.clear();
         self.root.excluded.extend(barred);
         for index in 0..variations.len() {
@@ -239,21 +251,24 @@ impl Searcher {
         if depth < FIRST_ASPIRATION_DEPTH || margin == 0 || is_mate(guess) {
             (alpha, beta) = (-INFINITE, INFINITE);
         }
+        let mut spared = 0;
         loop {
-            let score = self.score(cpu, position, (alpha, beta), depth as i32, 0);
+            let score = self.score(cpu, position, (alpha, beta), depth as i32 - spared, 0);
             margin = (2 * margin).min(2 * INFINITE);
             if self.budget.spent || (alpha < score && score < beta) {
                 return;
             } else if score <= alpha {
                 alpha = (score - margin).max(-INFINITE);
+                spared = 0;
             } else {
                 beta = (score + margin).min(INFINITE);
+                spared = (spared + 1).min(self.margins.aspiration_spared);
             }
         }
     }
 
     /// The answer when the game is over, or the budget ended before one move had a score.
-    fn without_search(&self, position: &Position, barred: &[Move]) -> SearchResult {
+    fn without_search(&mut self, position: &Position, barred: &[Move]) -> SearchResult {
         let mut best = None;
         position.each_legal_move(|mv| {
             let gain = position.immediate_gain(mv);

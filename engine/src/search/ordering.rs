@@ -2,42 +2,25 @@
 
 use arrayvec::ArrayVec;
 
+use super::history::{History, Place};
+use super::threats::Threats;
 use crate::position::{Move, Position, piece_value};
 
 /// Fifteen queens and a king have no more.
 const MOST_MOVES: usize = 15 * 27 + 10;
-pub(super) const MAX_HISTORY: i32 = 8192;
 
-/// How often each quiet move has caused a cutoff in this game, by side and squares.
-pub(super) struct History {
-    by_squares: [[i16; 64 * 64]; 2],
-    /// The last refutation of each move, by its piece and target.
-    replies: [[[Move; 64]; 6]; 2],
+/// What the quiet moves of a node are ranked by.
+pub(super) struct Surroundings {
+    pub threats: Threats,
+    /// The worth of a flight from a lesser piece, as a history score.
+    pub escape: i32,
 }
 
-impl History {
-    pub const EMPTY: Self = Self {
-        by_squares: [[0; 64 * 64]; 2],
-        replies: [[[Move::NONE; 64]; 6]; 2],
-    };
-
+impl Surroundings {
     #[inline(always)]
-    pub fn history_score(&self, position: &Position, mv: Move) -> i32 {
-        self.by_squares[position.side_to_move() as usize][usize::from(mv.0) % 4096].into()
-    }
-
-    /// Moves the score toward `±MAX_HISTORY`, by less the closer it is.
-    #[inline(always)]
-    pub fn reward(&mut self, position: &Position, mv: Move, bonus: i32) {
-        let score =
-            &mut self.by_squares[position.side_to_move() as usize][usize::from(mv.0) % 4096];
-        *score += (bonus - i32::from(*score) * bonus.abs() / MAX_HISTORY) as i16;
-    }
-
-    #[inline(always)]
-    pub fn reply_to(&mut self, position: &Position, last: Move) -> &mut Move {
-        let side = position.side_to_move() as usize;
-        &mut self.replies[side][last.piece() as usize][last.to() as usize]
+    fn rank(&self, position: &Position, history: &History, mv: Move) -> i32 {
+        history.score(Place::of(position, &self.threats, mv))
+            + self.escape * self.threats.relief(mv)
     }
 }
 
@@ -68,19 +51,22 @@ impl Ranked {
     }
 
     #[inline(always)]
-    pub fn add_quiet(&mut self, position: &Position, history: &History) {
+    pub fn add_quiet(&mut self, position: &Position, rank: impl Fn(Move) -> i32) {
         position.each_quiet_move(
             #[inline(always)]
-            |mv| self.push(mv, history.history_score(position, mv)),
+            |mv| self.push(mv, rank(mv)),
         );
     }
 
     #[inline(always)]
-    pub fn add_quiet_checks(&mut self, position: &Position, history: &History) {
-        position.each_quiet_check(
-            #[inline(always)]
-            |mv| self.push(mv, history.history_score(position, mv)),
-        );
+    fn keep_checks(&mut self, position: &Position) {
+        let (squares, mut kept) = (position.checking_squares(), 0);
+        for at in 0..self.0.len() {
+            let mv = Move(self.0[at] as u16);
+            self.0[kept] = self.0[at];
+            kept += usize::from(squares[mv.piece() as usize].has(mv.to()));
+        }
+        self.0.truncate(kept);
     }
 
     /// Takes out the best move. One pass without branches carries it to the end.
@@ -100,7 +86,6 @@ pub(super) enum Stage {
     ListNoisy,
     WinningNoisy,
     Killer,
-    Reply,
     ListQuiet,
     Quiet,
     Check,
@@ -114,18 +99,16 @@ pub(super) struct Picker {
     pub skip_quiet: bool,
     table_move: Move,
     killer: Move,
-    reply: Move,
 }
 
 impl Picker {
     #[inline(always)]
-    pub fn new(table_move: Move, killer: Move, reply: Move) -> Self {
+    pub fn new(table_move: Move, killer: Move) -> Self {
         Self {
             stage: Stage::TableMove,
             skip_quiet: false,
             table_move,
             killer,
-            reply: if reply == killer { Move::NONE } else { reply },
         }
     }
 
@@ -134,6 +117,7 @@ impl Picker {
         &mut self,
         position: &Position,
         history: &History,
+        around: &Surroundings,
         pending: &mut Ranked,
         losing: &mut Ranked,
     ) -> Option<Move> {
@@ -155,12 +139,9 @@ impl Picker {
                     Some(mv) if position.exchange_gains(mv, 0) => return Some(mv),
                     Some(mv) => losing.push(mv, position.immediate_gain(mv)),
                 },
-                Stage::Killer | Stage::Reply => {
-                    let mv;
-                    (mv, self.stage) = match self.stage {
-                        Stage::Killer => (self.killer, Stage::Reply),
-                        _ => (self.reply, Stage::ListQuiet),
-                    };
+                Stage::Killer => {
+                    let mv = self.killer;
+                    self.stage = Stage::ListQuiet;
                     if mv != Move::NONE
                         && mv != self.table_move
                         && position.is_pseudo_legal(mv)
@@ -172,22 +153,27 @@ impl Picker {
                 }
 
                 Stage::ListQuiet if self.skip_quiet => {
-                    pending.add_quiet_checks(position, history);
+                    position.each_quiet_check(
+                        #[inline(always)]
+                        |mv| pending.push(mv, around.rank(position, history, mv)),
+                    );
                     self.stage = Stage::Check;
                 }
                 Stage::Quiet if self.skip_quiet => {
-                    pending
-                        .0
-                        .retain(|ranked| position.checks_directly(Move(*ranked as u16)));
+                    pending.keep_checks(position);
                     self.stage = Stage::Check;
                 }
                 Stage::ListQuiet => {
-                    pending.add_quiet(position, history);
+                    pending.add_quiet(
+                        position,
+                        #[inline(always)]
+                        |mv| around.rank(position, history, mv),
+                    );
                     self.stage = Stage::Quiet;
                 }
                 Stage::Quiet | Stage::Check => match pending.pop() {
                     None => self.stage = Stage::LosingNoisy,
-                    Some(mv) if mv == self.table_move || mv == self.killer || mv == self.reply => {}
+                    Some(mv) if mv == self.table_move || mv == self.killer => {}
                     Some(mv) => return Some(mv),
                 },
                 Stage::LosingNoisy => return losing.pop(),

@@ -1,6 +1,7 @@
 //! What the search keeps about the line that it is in.
 
 use super::Searcher;
+use super::history::Place;
 use crate::position::{Move, Position};
 
 /// What the search remembers of each ply of the present line.
@@ -9,6 +10,14 @@ pub(super) struct Frame {
     pub evaluation: i32,
     /// The move that led here; none at the root and after a null move.
     pub last_move: Move,
+    /// Its place in the history, if it was quiet.
+    pub quiet_move: Option<Place>,
+    /// The table's move, while the others are compared with it.
+    pub left_out: Move,
+    /// Whether the first move here should be enough.
+    pub expects_cutoff: bool,
+    /// How many of the moves of the ply before have been refuted here.
+    pub cutoffs: u16,
     /// The last quiet move that caused a cutoff at this ply.
     pub killer: Move,
 }
@@ -17,6 +26,10 @@ impl Frame {
     pub const EMPTY: Self = Self {
         evaluation: 0,
         last_move: Move::NONE,
+        quiet_move: None,
+        left_out: Move::NONE,
+        expects_cutoff: false,
+        cutoffs: 0,
         killer: Move::NONE,
     };
 }
@@ -52,26 +65,5 @@ impl Searcher {
         line.clear();
         line.push(mv);
         line.extend(below[0].iter().copied());
-    }
-
-    #[inline(always)]
-    pub(super) fn learn_from_cutoff(
-        &mut self,
-        position: &Position,
-        mv: Move,
-        failed: &[Move],
-        depth: i32,
-        ply: usize,
-    ) {
-        if position.is_noisy(mv) {
-            return;
-        }
-        self.frames[ply].killer = mv;
-        *self.history.reply_to(position, self.frames[ply].last_move) = mv;
-        let bonus = (150 * depth - 50).min(1200);
-        self.history.reward(position, mv, bonus);
-        for &other in failed {
-            self.history.reward(position, other, -bonus);
-        }
     }
 }

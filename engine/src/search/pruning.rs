@@ -1,6 +1,6 @@
 //! Which nodes and moves get less than a full search.
 
-use super::ordering::MAX_HISTORY;
+use super::history::MAX_HISTORY;
 use crate::margins::Margins;
 use crate::position::{Move, Position};
 
@@ -21,10 +21,12 @@ const LOGARITHMS: [i32; 64] = {
 /// What is known of a node before its moves are tried.
 #[derive(Clone, Copy)]
 pub(super) struct Node {
+    pub ply: usize,
     pub depth: i32,
     pub evaluation: i32,
     /// On the principal variation: its window is not a null one.
     pub principal: bool,
+    pub expects_cutoff: bool,
     /// The evaluation is better than on this side's last turn.
     pub improving: bool,
 }
@@ -77,7 +79,7 @@ impl Margins {
         node: Node,
         tried: i32,
         history_score: i32,
-        checks: bool,
+        [checks, expects_capture, is_refuted_often]: [bool; 3],
     ) -> i32 {
         if !(3..=self.reduction_depth).contains(&node.depth) {
             return 0;
@@ -86,6 +88,9 @@ impl Margins {
         let lateness = (self.reduction_scale * logarithm(node.depth) * logarithm(tried)) >> 16;
         let hundredths = self.reduction_base + lateness
             - self.reduction_history * history_score / MAX_HISTORY
+            + self.reduction_cutoff * i32::from(node.expects_cutoff)
+            + self.reduction_capture * i32::from(expects_capture)
+            + self.reduction_refuted * i32::from(is_refuted_often)
             + 50 * i32::from(!node.improving)
             - 100 * (i32::from(node.principal) + i32::from(checks));
         (hundredths / 100).clamp(0, node.depth - 2)

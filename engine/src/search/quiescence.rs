@@ -1,5 +1,7 @@
 //! The search of captures that ends every line, so that only quiet positions are evaluated.
 
+use cozy_chess::Piece;
+
 use super::Searcher;
 use super::ordering::Ranked;
 use super::score::{INFINITE, MAX_EVALUATION, MAX_PLY, mated_at};
@@ -23,12 +25,22 @@ impl Position {
 
 impl Searcher {
     #[inline(always)]
-    pub(super) fn evaluate(&self, cpu: impl Cpu, position: &Position) -> i32 {
+    pub(super) fn evaluate(&mut self, cpu: impl Cpu, position: &Position) -> i32 {
         let evaluation = cpu.run(
             #[inline(always)]
             move || self.evaluator.evaluate(position),
         );
         evaluation.clamp(-MAX_EVALUATION, MAX_EVALUATION)
+    }
+
+    /// A position in check has no evaluation, and keeps `-INFINITE`.
+    #[inline(always)]
+    pub(super) fn corrected(&self, position: &Position, plain: i32, ply: usize) -> i32 {
+        if position.in_check() {
+            return plain;
+        }
+        let correction = (self.corrections).of(position, self.frames[ply].last_move, &self.margins);
+        (plain + correction).clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 
     #[inline(always)]
@@ -61,16 +73,17 @@ impl Searcher {
             return self.evaluate(cpu, position);
         }
         let in_check = position.in_check();
-        let evaluation = match self.table.probe(position.key(), ply) {
+        let plain = match self.table.probe(position.key(), ply) {
             Some(known) if known.settles(alpha, beta) => return known.score,
             _ if in_check => -INFINITE,
             Some(known) => known.evaluation,
             None => self.evaluate(cpu, position),
         };
+        let evaluation = self.corrected(position, plain, ply);
         let mut found = TtEntry {
             best_move: Move::NONE,
             score: evaluation.max(mated_at(ply)),
-            evaluation,
+            evaluation: plain,
             depth: 0,
             bound: Bound::Upper,
         };
@@ -86,7 +99,7 @@ impl Searcher {
                     if quiet_listed || !facing_mate {
                         break;
                     }
-                    moves.add_quiet(position, &self.history);
+                    moves.add_quiet(position, |mv| i32::from(mv.piece() == Piece::King));
                     quiet_listed = true;
                     continue;
                 };
@@ -106,6 +119,7 @@ impl Searcher {
                     return 0;
                 }
                 let next = position.after(mv);
+                self.frames[ply + 1].last_move = mv;
                 let score = match next.is_insufficient_material() {
                     true => 0,
                     false => -self.quiesce(cpu, &next, (-beta, -alpha), ply + 1),

@@ -23,13 +23,12 @@ fn play(searcher: &mut Searcher, start: usize, limits: &Limits) -> Vec<SearchRes
     (0..30).map_while(turn).collect()
 }
 
-fn minimax(evaluator: &Evaluator, position: &Position, depth: u32, ply: i32) -> i32 {
+fn minimax(evaluator: &mut Evaluator, position: &Position, depth: u32, ply: i32) -> i32 {
     let moves = if depth > 0 {
         position.legal_moves()
     } else {
         Vec::new()
     };
-    let reply = |&mv| -minimax(evaluator, &position.after(mv), depth - 1, ply + 1);
     if ply > 0 && position.is_insufficient_material() {
         0
     } else if depth == 0 {
@@ -38,6 +37,7 @@ fn minimax(evaluator: &Evaluator, position: &Position, depth: u32, ply: i32) -> 
             .clamp(-MAX_EVALUATION, MAX_EVALUATION)
     } else {
         let ending = if position.in_check() { ply - MATE } else { 0 };
+        let reply = |&mv| -minimax(evaluator, &position.after(mv), depth - 1, ply + 1);
         moves.iter().map(reply).max().unwrap_or(ending)
     }
 }
@@ -155,7 +155,7 @@ proptest! {
         let mut searcher = Searcher::new(&weights);
         searcher.table.textbook = true;
         let found = searcher.search(&position, &[], &Limits::depth(depth));
-        prop_assert_eq!(found.score, minimax(&weights.evaluator(), &position, depth, 0));
+        prop_assert_eq!(found.score, minimax(&mut weights.evaluator(), &position, depth, 0));
     }
 
     #[test]
