@@ -59,7 +59,7 @@ const TERMS: Case = case(
     5_000,
 );
 
-pub(super) const CASES: [Case; 15] = [
+pub(super) const CASES: [Case; 17] = [
     case("few", Landscape::random, 10, [60.0, 3.0, 1.3], 5_000),
     case("short", Landscape::random, 60, [150.0, 3.0, 1.3], 10_000),
     case("long", Landscape::random, 60, [150.0, 3.0, 1.3], 50_000),
@@ -68,6 +68,14 @@ pub(super) const CASES: [Case; 15] = [
     case("uneven", Landscape::random, 60, [150.0, 3.0, 2.5], 10_000),
     case("many", Landscape::random, 400, [300.0, 3.0, 1.3], 50_000),
     case("margins", Landscape::search, 14, [120.0, 9.0, 1.6], 1_000),
+    case("wide", Landscape::search, 16, [110.0, 16.0, 1.6], 600),
+    case(
+        "rough",
+        Landscape::evaluation,
+        160,
+        [150.0, 5.0, 2.2],
+        3_500,
+    ),
     case("tuned", Landscape::search, 30, [10.0, 1.5, 1.6], 10_000),
     with_rung("search-none", SEARCH, 0.0),
     with_rung("search-some", SEARCH, 0.4),

@@ -167,10 +167,9 @@ pub(super) fn other_build(then: Fingerprints, now: Fingerprints) -> Option<Strin
 mod tests {
     use super::*;
 
-    /// When the engine changes on purpose, this becomes `assert_ne`.
     #[test]
-    fn the_engine_still_plays_as_in_the_runs_that_kept_no_fingerprint() {
-        assert_eq!(embedded_fingerprint().unwrap(), FIRST_EMBEDDED);
+    fn the_engine_is_known_to_differ_from_that_of_the_runs_that_kept_no_fingerprint() {
+        assert_ne!(embedded_fingerprint().unwrap(), FIRST_EMBEDDED);
     }
 
     #[test]

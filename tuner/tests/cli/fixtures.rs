@@ -60,9 +60,16 @@ fn run_folders_of_format_1_open_whole_and_resume() {
             "--games 700"
         };
         let resumed = desk.ok(&format!("resume {run} {budget} --json"));
+        let other_engine = "warning: the embedded engine of this build";
+        assert_eq!(
+            resumed.err.contains(other_engine),
+            run != "adaptive",
+            "{run}"
+        );
         assert!(
             !resumed
                 .err
+                .replace(other_engine, "")
                 .replace("warning: the budget ended", "")
                 .contains("warning"),
             "{run}: {}",

@@ -19,14 +19,22 @@ const PROOF_OF_ROOM: f64 = 6.0;
 const FEW_WEIGHTS: f64 = 15.0;
 
 /// The bold temper's distances: so many, each so many doublings beyond the last.
-const DISTANCES: usize = 14;
+pub(super) const DISTANCES: usize = 14;
 const SPACING: f64 = 0.66;
 /// The deviation of the logarithm of the distance before any evidence.
-const DISTANCE_SPREAD: f64 = 1.15;
+const DISTANCE_SPREAD: f64 = 0.64;
+/// How far the slopes of single weights are heard on the distance. They are read through the
+/// curvature, which one touchy weight at its best value can make seem far too high for all.
+const SLOPES_SAY: f64 = 0.42;
 /// As shares of the size of mutations: the least distance once there is room, and how far a
 /// lopsided peak seems to be from its own top.
-const LEAST_BOLD_DISTANCE: f64 = 0.7;
-const ILLUSION: f64 = 0.17;
+const LEAST_BOLD_DISTANCE: f64 = 0.45;
+const ILLUSION: f64 = 0.2;
+
+/// The bold temper's distances, as shares of the size of mutations.
+pub(super) fn shares() -> [f64; DISTANCES] {
+    std::array::from_fn(|at| LEAST_DISTANCE_AT_REST * libm::exp2(SPACING * at as f64))
+}
 
 impl Model {
     fn likelihood_of(&self, distance: f64) -> f64 {
@@ -71,9 +79,10 @@ impl Model {
     /// otherwise, since weak evidence is no sign of a good start.
     pub fn weigh_distances(&mut self, size: f64, expected: f64) {
         self.prior.illusion = ILLUSION * size;
-        let shares: [f64; DISTANCES] =
-            std::array::from_fn(|at| LEAST_DISTANCE_AT_REST * libm::exp2(SPACING * at as f64));
-        let likelihood = shares.map(|share| self.likelihood_of(share * size));
+        let shares = shares();
+        let likelihood: [f64; DISTANCES] = std::array::from_fn(|at| {
+            SLOPES_SAY * self.likelihood_of(shares[at] * size) + self.reports.by_distance[at]
+        });
         self.look_for_room(&likelihood, (ILLUSORY_DOUBLINGS as f64 / SPACING) as usize);
         let support: [f64; DISTANCES] = std::array::from_fn(|at| {
             likelihood[at] - 0.5 * (libm::log(shares[at] / expected) / DISTANCE_SPREAD).powi(2)

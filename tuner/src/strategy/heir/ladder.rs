@@ -11,7 +11,7 @@ use crate::strategy::{Generation, Insight, Results, Settings, Strategy, mutation
 use crate::streams::Stream;
 
 /// The share of the games' cost that goes to cheaper rungs if none of their hints holds, and if all do.
-const CHEAP_SHARES: [f64; 2] = [0.08, 0.8];
+const CHEAP_SHARES: [f64; 2] = [0.1, 0.9];
 /// Even a best value that carries over moves by this share of its distance from the origin.
 const DRIFT: f64 = 0.1;
 
@@ -112,6 +112,7 @@ impl Strategy for Ladder {
             .iter_mut()
             .for_each(|line| line.progress = progress);
         self.rung = self.due_rung();
+        self.lines[self.rung].outlay = Some(self.spent.iter().sum());
         self.lines[self.rung].ask(progress, rng)
     }
 

@@ -1,6 +1,6 @@
 //! From a generation's outcomes to the next parent.
 
-use super::noise::USUAL_NOISE;
+use super::noise::{Surprise, USUAL_NOISE};
 use super::twins::Rivals;
 use super::{Heir, Temper};
 use crate::strategy::Generation;
@@ -11,10 +11,10 @@ const ROUT: f64 = 0.96;
 const MEASURED_ROUT: f64 = 3.0;
 /// The furthest that the parent moves in a generation of 12 couples, as a share of a mutation.
 const REACH: f64 = 0.3;
-const BOLD_REACH: f64 = 0.4;
-/// How far the best values are expected, in mutations: from the start, and from a parent that won
-/// its place in a trial.
-const USUAL_DISTANCE: f64 = 1.6;
+const BOLD_REACH: f64 = 1.0;
+/// How far the best values are expected, in mutations: from the start at least and at most, and
+/// from a parent that won its place in a trial.
+const USUAL_DISTANCES: (f64, f64) = (1.2, 3.0);
 const DISTANCE_AFTER_TRIAL: f64 = 0.125;
 /// The typical distance is costly to find, so it is reviewed when evidence has grown by this factor.
 const REVIEW_GROWTH: f64 = 1.08;
@@ -63,25 +63,32 @@ impl Heir {
                 self.model
                     .forecast(&players[meeting.first], &players[meeting.second], &parent);
             let surprise = self.noise.read(meeting, outcome, forecast.lead, measured);
+            if meeting.rivals == Rivals::Scouts {
+                let elo = forecast.lead + surprise.elo;
+                let places = [&*players[meeting.first], &players[meeting.second], &parent];
+                (self.model).hear_scouts(places, Surprise { elo, ..surprise }, self.cycle.size);
+            }
             self.model.pool(&forecast, surprise);
             match meeting.rivals {
                 Rivals::Twins => self.noise.note(surprise, measured),
-                Rivals::Siblings => {}
+                Rivals::Siblings | Rivals::Scouts => {}
                 Rivals::ParentAndChild => leads.push((self.plan.cost, surprise)),
             }
         }
         self.model.weigh_leads(&leads, self.temper);
-        if self.is_review_due(earlier) {
+        if self.is_review_due(earlier, self.cycle.results) {
             self.review_distance();
         }
         self.believe();
     }
 
-    pub(super) fn review_distance(&mut self) {
+    fn review_distance(&mut self) {
         let expected = if self.cycle.adopted_at > 0.0 {
             DISTANCE_AFTER_TRIAL
         } else {
-            USUAL_DISTANCE
+            let curvature: f64 = self.model.beliefs.iter().map(|belief| belief.h).sum();
+            let distance = (2.0 * self.plan.hope / curvature).sqrt();
+            (distance / self.cycle.size).clamp(USUAL_DISTANCES.0, USUAL_DISTANCES.1)
         };
         match self.temper {
             Temper::Wary => self.model.find_likeliest_distance(self.cycle.size),
@@ -89,12 +96,12 @@ impl Heir {
         }
     }
 
-    /// Whether the slopes' evidence has grown past a mark since it stood at `earlier` results.
-    fn is_review_due(&self, earlier: f64) -> bool {
+    /// Whether the slopes' evidence passes a mark as it grows from `earlier` to `later` results.
+    pub(super) fn is_review_due(&self, earlier: f64, later: f64) -> bool {
         let mark = |results: f64| {
             (libm::log(results - self.cycle.adopted_at) / libm::log(REVIEW_GROWTH)).floor()
         };
-        mark(earlier) < mark(self.cycle.results)
+        mark(earlier) < mark(later)
     }
 
     /// Moves each weight toward its believed best value, no further than mutations of `sigma` can tell.

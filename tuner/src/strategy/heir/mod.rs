@@ -9,6 +9,7 @@ mod lessons;
 mod model;
 mod noise;
 mod plan;
+mod scouts;
 mod sizing;
 mod state;
 mod twins;
@@ -38,7 +39,7 @@ enum Temper {
     /// It is taken to be good, and mutations shrink. This suits measurements, whose noise is soon
     /// outgrown. Runs of games that were saved as `heir-1` keep it too.
     Wary,
-    /// It is taken to be some mutations away from the best, and they stay wide.
+    /// It is taken to hold a gain that the run could prove, until scouts find none.
     Bold,
 }
 
@@ -70,6 +71,8 @@ pub(super) struct Heir {
     noise: NoiseEstimate,
     cycle: Cycle,
     progress: f64,
+    /// On a ladder, the cost of the pairs of all rungs so far, in pairs at the target.
+    outlay: Option<f64>,
     plan: Plan,
 }
 
@@ -95,6 +98,7 @@ impl Heir {
             noise: NoiseEstimate::default(),
             cycle: Cycle::default(),
             progress: 0.0,
+            outlay: None,
             plan: Plan::default(),
         }
     }
@@ -163,9 +167,17 @@ impl Strategy for Heir {
                 rng,
             ));
         }
-        self.plan.meetings = self
-            .twins
-            .schedule(&mut candidates, self.cycle.results < YOUTH);
+        // A line with hints has had the scale of the landscape from the rung below.
+        let is_young = self.cycle.results < YOUTH && self.model.hints.is_empty();
+        self.plan.meetings = self.twins.schedule(&mut candidates, is_young);
+        let pairs: usize = self.plan.meetings.iter().map(|one| one.pairs).sum();
+        let results = self.cycle.results;
+        if self.temper == Temper::Bold
+            && !is_young
+            && self.is_review_due(results, results + pairs as f64)
+        {
+            self.send_scouts(&mut candidates, rng);
+        }
         let pairings = (self.plan.meetings.iter())
             .flat_map(|meeting| std::iter::repeat_n((meeting.first, meeting.second), meeting.pairs))
             .collect();

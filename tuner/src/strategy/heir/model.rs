@@ -3,6 +3,7 @@
 use super::belief::{Belief, Evidence, Hint, Prior};
 use super::distance::LEAST_DISTANCE_AT_REST;
 use super::noise::Surprise;
+use super::scouts::Reports;
 use super::{Temper, carry};
 
 /// Old evidence fades as this power of its age: it was gathered elsewhere, and weights interact.
@@ -10,7 +11,7 @@ const FADING: f64 = 0.55;
 /// The most that one generation changes the mean curvature: as a logarithm for the wary temper,
 /// and as a factor for the bold one.
 const CURVATURE_REACH: f64 = 0.4;
-const BOLD_CURVATURE_REACH: f64 = 2.5;
+const BOLD_CURVATURE_REACH: f64 = 2.0;
 /// The Elo that a first mutation of one step in every weight is guessed to cost.
 const FIRST_COST: f64 = 15.0;
 /// The total curvature is held within these, so that a flat landscape keeps mutations finite.
@@ -21,11 +22,12 @@ pub(super) struct Forecast {
     /// The first player's lead in Elo.
     pub lead: f64,
     /// The variance of that.
-    doubt: f64,
+    pub doubt: f64,
     /// For each weight, what multiplies its b and its h, and its part of the doubt.
     terms: Vec<[f64; 3]>,
 }
 
+#[derive(Clone)]
 pub(super) struct Model {
     pub evidence: Vec<Evidence>,
     pub prior: Prior,
@@ -35,6 +37,7 @@ pub(super) struct Model {
     pub mass: [f64; 2],
     /// Whether the evidence has ever shown that better values than the origin's exist.
     pub has_room: bool,
+    pub reports: Reports,
     /// From the next cheaper rung, one for each weight; none where there is no such rung.
     pub hints: Vec<Hint>,
     /// The chance that each hint holds. This and the beliefs follow from the rest; see `believe`.
@@ -56,6 +59,7 @@ impl Model {
             curvature_precision: 0.0,
             mass: [0.0; 2],
             has_room: false,
+            reports: Reports::default(),
             hints: Vec::new(),
             carry: Vec::new(),
             beliefs: vec![Evidence::default().posterior(prior, None, 0.0); weights],
@@ -67,7 +71,12 @@ impl Model {
         for ((belief, evidence), &at) in self.beliefs.iter_mut().zip(&self.evidence).zip(at) {
             *belief = evidence.posterior(self.prior, None, at);
         }
-        self.carry = carry::chances(&self.evidence, &self.hints, self.prior);
+        self.carry = carry::chances(
+            &self.evidence,
+            &self.hints,
+            self.prior,
+            self.reports.by_share,
+        );
         for (index, (&hint, &chance)) in self.hints.iter().zip(&self.carry).enumerate() {
             let hinted = self.evidence[index].posterior(self.prior, Some(hint), at[index]);
             self.beliefs[index] = self.beliefs[index].or(hinted, chance, at[index]);
@@ -112,6 +121,7 @@ impl Model {
             .iter_mut()
             .for_each(|evidence| evidence.fade(keep));
         self.curvature_precision *= old_share;
+        self.reports.fade(old_share);
         self.mass = [keep * self.mass[0] + new, keep * keep * self.mass[1] + new];
         self.prior.trust = self.mass[0] / self.mass[1];
     }
@@ -120,6 +130,7 @@ impl Model {
     pub fn forget_slopes(&mut self, size: f64) {
         self.evidence.iter_mut().for_each(Evidence::forget_slope);
         (self.mass, self.has_room) = ([0.0; 2], false);
+        self.reports = Reports::default();
         self.prior.distance = LEAST_DISTANCE_AT_REST * size;
     }
 

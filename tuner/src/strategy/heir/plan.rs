@@ -13,11 +13,15 @@ const RESIZING: f64 = 1.25;
 const YOUNG_RESIZING: f64 = 2.0;
 const YOUNG_RESULTS: f64 = 400.0;
 /// Its first mutations have this share of the widest that the ranges allow.
-const FIRST_SHARE: f64 = 0.6;
+const FIRST_SHARE: f64 = 0.7;
 /// In steps. A range that allows more only says "any number".
 const WIDEST_FIRST: f64 = 10.0;
 /// The curvature is never believed so low as to ask for more than this times the widest mutation.
 const SLACK: f64 = 1.4;
+
+/// The Elo that a run is taken to have before it, times the root of its pairs: about six times what
+/// its proof can show. If there is far less, the run ends unproven whatever it assumes.
+const HOPE: f64 = 11_000.0;
 
 /// The generation in play.
 #[derive(Default)]
@@ -29,15 +33,19 @@ pub(super) struct Plan {
     pub density: f64,
     /// The Elo by which a child is believed to be weaker than its parent.
     pub cost: f64,
+    /// The Elo by which the origin is taken to be below the best, before any evidence.
+    pub hope: f64,
 }
 
 impl Heir {
     /// Fills in the plan but for its meetings, `progress` into the cycle.
     pub(super) fn size_mutations(&mut self, progress: f64) {
-        let length = match (self.cycle.results - self.cycle.inherited) / progress {
+        let extended = |so_far: f64| match so_far / progress {
             length if length.is_normal() => length.clamp(LENGTHS.0, LENGTHS.1),
             _ => USUAL_LENGTH,
         };
+        let length = extended(self.cycle.results - self.cycle.inherited);
+        self.plan.hope = HOPE / self.outlay.map_or(length, extended).sqrt();
         let stage = Stage {
             pairs: length,
             progress,

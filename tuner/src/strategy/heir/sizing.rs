@@ -37,20 +37,20 @@ const MOST_CAUTION: f64 = 0.4;
 
 /// The bold temper's share of those costs at the start, what is left of that at the end, and its
 /// first density.
-const BOLD_COST: f64 = 0.9;
-const BOLD_FALL: f64 = 0.7;
-const BOLD_DENSITY: f64 = 0.35;
+const BOLD_COST: f64 = 1.15;
+const BOLD_FALL: f64 = 0.35;
+const BOLD_DENSITY: f64 = 0.5;
 /// It narrows its mutations when the best values are nearer than so many, down to this share.
 const NEAR: f64 = 1.1;
-const LEAST_REMOTENESS: f64 = 0.3;
+const LEAST_REMOTENESS: f64 = 0.5;
 /// A weight that is far from its best is felt only by mutations of that size. So with many weights
 /// they may be so many times as wide as the doubt about the best values.
 const DOUBTS: f64 = 3.5;
 const MANY_WEIGHTS: f64 = 60.0;
-/// They stay within this share of the range with 30 weights, and within about half of it at the end.
-const CAP: f64 = 0.18;
+/// They stay within this share of the range with 30 weights, and within two fifths of it at the end.
+const CAP: f64 = 0.17;
 const CAP_BY_WEIGHTS: f64 = 0.15;
-const CAP_FALL: f64 = 0.52;
+const CAP_FALL: f64 = 0.4;
 
 /// Where a cycle stands.
 pub(super) struct Stage {

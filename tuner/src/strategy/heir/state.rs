@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::belief::{Evidence, Prior};
+use super::carry::SHARE_COUNT;
+use super::distance::DISTANCES;
 use super::noise::NoiseEstimate;
+use super::scouts::Reports;
 use super::{Cycle, Heir, Temper};
 use crate::error::Result;
 use crate::strategy::stored;
@@ -32,6 +35,9 @@ struct V1 {
     illusion: Option<f64>,
     mass: [f64; 2],
     has_room: bool,
+    /// The scouts' support for each distance, and for each share of hints.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    scouted: Option<([f64; DISTANCES], [f64; SHARE_COUNT])>,
     scatter: f64,
     scatter_count: f64,
     unit: f64,
@@ -61,6 +67,9 @@ pub(super) fn save(heir: &Heir) -> serde_json::Value {
         illusion: Some(heir.model.prior.illusion).filter(|&steps| steps > 0.0),
         mass: heir.model.mass,
         has_room: heir.model.has_room,
+        scouted: Some(heir.model.reports)
+            .filter(|reports| *reports != Reports::default())
+            .map(|reports| (reports.by_distance, reports.by_share)),
         scatter: heir.noise.scatter,
         scatter_count: heir.noise.count,
         unit: heir.noise.unit,
@@ -96,6 +105,11 @@ pub(super) fn restore(heir: &mut Heir, state: serde_json::Value) -> Result<()> {
         illusion: state.illusion.unwrap_or_default(),
     };
     (heir.model.mass, heir.model.has_room) = (state.mass, state.has_room);
+    let (by_distance, by_share) = state.scouted.unwrap_or_default();
+    heir.model.reports = Reports {
+        by_distance,
+        by_share,
+    };
     heir.model.curvature_precision = state.curvature_precision;
     heir.noise = NoiseEstimate {
         scatter: state.scatter,

@@ -27,6 +27,8 @@ pub(super) enum Rivals {
     Siblings,
     /// The parent's lead is what the mutations cost.
     ParentAndChild,
+    /// Their difference is the slope toward the believed best values.
+    Scouts,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -60,6 +62,11 @@ impl TwinPairings {
 
     pub fn most_pairs(self) -> usize {
         self.couples * (self.rounds + 2)
+    }
+
+    /// No more than the parent's meetings leave free, once a cycle is no longer young.
+    pub fn scouting_pairs(self) -> usize {
+        3 * self.couples / 4
     }
 
     /// Twins meet each other, and each couple meets the next. A `young` cycle does not know yet
