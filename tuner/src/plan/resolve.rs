@@ -1,7 +1,7 @@
 //! Fills in all that a config leaves open, and refuses what would waste a night.
 
 use super::lineage::{Values, set_baseline};
-use super::{Catalog, Exact, Lineage, Plan, Task};
+use super::{Catalog, Exact, Lineage, Plan, SEARCH_GROUP, Task};
 use crate::config::{
     Budget, Config, DEFAULT_SEED, FORMAT, Number, ParameterConfig, Seed, Selection, Source,
 };
@@ -59,8 +59,9 @@ pub(crate) fn resolve_from(
         Task::Exact(Exact::Fit(fit)) => drop(plan.regression(fit)?),
     }
     warnings.extend(check_names(&plan)?);
-    let can_fit = |games: f64| {
-        task.is_embedded() || (plan.space.len() >= FEWEST_TO_FIT.0 && games >= FEWEST_TO_FIT.1)
+    let can_fit = |games: f64| match task.is_embedded() {
+        true => (plan.space.iter()).any(|one| !one.name.starts_with(SEARCH_GROUP)),
+        false => plan.space.len() >= FEWEST_TO_FIT.0 && games >= FEWEST_TO_FIT.1,
     };
     let pays = plan.strategy_kind() == Kind::Heir && findings.games.is_some_and(can_fit);
     plan.edit(|config| {

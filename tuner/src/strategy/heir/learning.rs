@@ -63,7 +63,8 @@ impl Heir {
                 self.model
                     .forecast(&players[meeting.first], &players[meeting.second], &parent);
             let surprise = self.noise.read(meeting, outcome, forecast.lead, measured);
-            if meeting.rivals == Rivals::Scouts {
+            let played = [meeting.first, meeting.second].map(|at| &generation.candidates[at]);
+            if meeting.rivals == Rivals::Scouts && self.kept_to_line(played[0], played[1]) {
                 let elo = forecast.lead + surprise.elo;
                 let places = [&*players[meeting.first], &players[meeting.second], &parent];
                 (self.model).hear_scouts(places, Surprise { elo, ..surprise }, self.cycle.size);

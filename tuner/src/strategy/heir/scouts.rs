@@ -62,6 +62,15 @@ impl Heir {
             candidates.extend([ahead, behind]);
         }
     }
+
+    /// Whether the scouts were played about where they were sent. A choice is drawn, and may land
+    /// far off the line, where their result says nothing of it.
+    pub(super) fn kept_to_line(&self, ahead: &[f64], behind: &[f64]) -> bool {
+        self.space.iter().enumerate().all(|(at, parameter)| {
+            let widest = WIDEST * self.plan.sigma[at] + f64::from(parameter.integer);
+            (ahead[at] - behind[at]).abs() <= 2.0 * widest * (1.0 + 1e-9)
+        })
+    }
 }
 
 impl Model {

@@ -39,7 +39,7 @@ const MOST_CAUTION: f64 = 0.4;
 /// first density.
 const BOLD_COST: f64 = 1.15;
 const BOLD_FALL: f64 = 0.35;
-const BOLD_DENSITY: f64 = 0.5;
+const BOLD_DENSITY: f64 = 0.35;
 /// It narrows its mutations when the best values are nearer than so many, down to this share.
 const NEAR: f64 = 1.1;
 const LEAST_REMOTENESS: f64 = 0.5;
