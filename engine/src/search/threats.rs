@@ -50,12 +50,18 @@ fn cover(position: &Position, piece: Piece) -> BitBoard {
     all
 }
 
-#[test]
-fn only_a_lesser_attacker_is_fled_from() {
-    let position = crate::testing::at("3rk3/8/8/2p5/1N6/8/8/1R2K2Q w - -");
-    let relief = |san| Threats::of(&position).relief(position.parse_san(san).unwrap());
-    assert_eq!(
-        ["Nc2", "Nd5", "Rd1", "Qd5", "Qh2"].map(relief),
-        [1, 1, 0, -1, 0]
-    );
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::at;
+
+    #[test]
+    fn only_a_lesser_attacker_is_fled_from() {
+        let position = at("3rk3/8/8/2p5/1N6/8/8/1R2K2Q w - -");
+        let relief = |san| Threats::of(&position).relief(position.parse_san(san).unwrap());
+        assert_eq!(
+            ["Nc2", "Nd5", "Rd1", "Qd5", "Qh2"].map(relief),
+            [1, 1, 0, -1, 0]
+        );
+    }
 }
