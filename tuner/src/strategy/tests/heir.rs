@@ -90,10 +90,18 @@ fn set_steps(space: &mut Space, step: impl Fn(usize) -> f64) {
 
 #[test]
 fn weights_that_start_at_zero_without_a_step_find_their_values() {
-    let left = worst_left(20, 5000, 15.0, |_, space| {
-        space.0.fill(Parameter::real("w", 0.0, -25.0, 25.0))
-    });
-    assert!(left < 15.0, "{left}");
+    let left = |seed: u64, is_of_first_release: bool| {
+        let space = Space(vec![Parameter::real("w", 0.0, -25.0, 25.0); 20]);
+        let landscape = hill(20, seed);
+        let heir = heir_for(&space, is_of_first_release);
+        let heir = tune(heir, &landscape, &space, 5000, seed);
+        assert!(heir.mutation_size() < 15.0, "{}", heir.mutation_size());
+        landscape.deficit(&heir.parent())
+    };
+    assert!(SEEDS.into_iter().all(|seed| left(seed, true) < 15.0));
+    // Of 150 Elo. Single seeds vary too much to be held to a bound as tight.
+    let mean = (2000..2020).map(|seed| left(seed, false)).sum::<f64>() / 20.0;
+    assert!(mean < 12.0, "{mean}");
 }
 
 /// Bounds every weight on one side, at the value and on the side (`true` for above) that `bound`
