@@ -88,19 +88,24 @@ fn set_steps(space: &mut Space, step: impl Fn(usize) -> f64) {
     }
 }
 
-#[test]
-fn weights_that_start_at_zero_without_a_step_find_their_values() {
+/// The mean Elo that a fresh `heir` leaves over 20 seeds, for cases where single seeds vary too
+/// much to be held to a bound. That of the first release must leave under 15 on each of `SEEDS`.
+fn mean_left(case: impl Fn(u64) -> (Landscape, Space)) -> f64 {
     let left = |seed: u64, is_of_first_release: bool| {
-        let space = Space(vec![Parameter::real("w", 0.0, -25.0, 25.0); 20]);
-        let landscape = hill(20, seed);
+        let (landscape, space) = case(seed);
         let heir = heir_for(&space, is_of_first_release);
         let heir = tune(heir, &landscape, &space, 5000, seed);
         assert!(heir.mutation_size() < 15.0, "{}", heir.mutation_size());
         landscape.deficit(&heir.parent())
     };
     assert!(SEEDS.into_iter().all(|seed| left(seed, true) < 15.0));
-    // Of 150 Elo. Single seeds vary too much to be held to a bound as tight.
-    let mean = (2000..2020).map(|seed| left(seed, false)).sum::<f64>() / 20.0;
+    (2000..2020).map(|seed| left(seed, false)).sum::<f64>() / 20.0
+}
+
+#[test]
+fn weights_that_start_at_zero_without_a_step_find_their_values() {
+    let space = Space(vec![Parameter::real("w", 0.0, -25.0, 25.0); 20]);
+    let mean = mean_left(|seed| (hill(20, seed), space.clone()));
     assert!(mean < 12.0, "{mean}");
 }
 
@@ -131,7 +136,7 @@ fn a_start_on_a_bound_is_left() {
 
 #[test]
 fn integers_with_a_range_of_one_to_six_are_tuned() {
-    let left = |seed: u64, is_of_first_release: bool| {
+    let mean = mean_left(|seed| {
         let mut landscape = hill(12, seed);
         let mut space = landscape.space();
         for (index, axis) in landscape.axes.iter_mut().enumerate() {
@@ -140,14 +145,8 @@ fn integers_with_a_range_of_one_to_six_are_tuned() {
             axis.best -= (index / 6 * (index % 6) / 2) as f64;
         }
         landscape.set_deficit(&space.start(), 150.0);
-        let heir = heir_for(&space, is_of_first_release);
-        let heir = tune(heir, &landscape, &space, 5000, seed);
-        assert!(heir.mutation_size() < 15.0, "{}", heir.mutation_size());
-        landscape.deficit(&heir.parent())
-    };
-    assert!(SEEDS.into_iter().all(|seed| left(seed, true) < 15.0));
-    // One run in four leaves more than that under either temper, so the mean is what can be held.
-    let mean = (2000..2020).map(|seed| left(seed, false)).sum::<f64>() / 20.0;
+        (landscape, space)
+    });
     assert!(mean < 15.0, "{mean}");
 }
 
