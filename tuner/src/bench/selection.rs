@@ -11,7 +11,7 @@ use crate::strategy::{self, Kind, Settings};
 
 /// The SPSA settings among which hindsight chooses, as multiples of `c_end` and values of `r_end`.
 const C_SCALES: [f64; 4] = [1.0, 2.0, 4.0, 8.0];
-const R_ENDS: [f64; 4] = [0.0005, 0.002, 0.008, 0.02];
+const R_ENDS: [f64; 6] = [0.0005, 0.002, 0.008, 0.02, 0.05, 0.1];
 /// The round robins in a generation of `classic`.
 const CLASSIC_ROUNDS: usize = 4;
 

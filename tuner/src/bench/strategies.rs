@@ -13,7 +13,7 @@ use crate::strategy::Kind;
 
 /// The multiples of the usual `c_end`, and the values of `r_end`, among which SPSA gets its best.
 const C_SCALES: [f64; 4] = [0.5, 1.0, 2.0, 4.0];
-const R_ENDS: [f64; 3] = [0.002, 0.008, 0.02];
+const R_ENDS: [f64; 4] = [0.002, 0.008, 0.02, 0.05];
 /// The seed that picks it, which no row uses.
 const CALIBRATION_SEED: u64 = 0;
 const BASELINE_GAMES: u64 = 10_000;
