@@ -38,14 +38,14 @@ fn a_limit_above_the_target_is_refused() {
 #[test]
 fn a_later_run_starts_at_the_champion_and_is_proven_against_the_first_start() {
     let desk = Desk::new();
-    let flags = "--only 'material.queen.*' --nodes 20 --fitted-child off";
+    let flags = "--only 'material.queen.*' --nodes 100 --fitted-child off";
     let start = "material.queen.mg=400,material.queen.eg=400";
     let first = desk.json(&format!(
         "tune --start {start} {flags} --games 2000 --out a"
     ));
     assert_eq!(first["verdict"], "improved");
     let later = desk.json("tune --from a --only 'material.rook.*' --games 800 --out b");
-    assert_eq!(later["limit"], "nodes=20");
+    assert_eq!(later["limit"], "nodes=100");
     let [then, now] = ["a", "b"].map(|run| desk.json(&format!("export {run} --candidate")));
     assert_eq!(then["material.queen.mg"], now["material.queen.mg"]);
     let config: toml::Table = desk.read("b/config.toml").parse().unwrap();
