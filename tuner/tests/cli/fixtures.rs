@@ -92,3 +92,64 @@ fn a_weight_file_of_format_1_opens_whole() {
         &std::fs::read_to_string(file).unwrap(),
     );
 }
+
+/// Runs that were stopped half-way, with what the build that wrote them said of each in `expected`.
+const LATE: &str = "tuner/tests/fixtures/format-1-late";
+const LATE_RUNS: [&str; 10] = [
+    "heir",
+    "ladder",
+    "in-proof",
+    "spsa",
+    "match",
+    "probes",
+    "noisy",
+    "portfolio",
+    "classic-exact",
+    "restarts",
+];
+
+fn late_project() -> Desk {
+    let desk = Desk::new();
+    copy(&workspace(LATE), &desk.path(""));
+    desk
+}
+
+#[test]
+fn stopped_runs_of_the_last_release_say_what_they_said_then() {
+    let desk = late_project();
+    let expected = |name: String| desk.read(&format!("expected/{name}"));
+    let json = |name| serde_json::from_str::<Value>(&expected(name)).unwrap();
+    for run in LATE_RUNS {
+        let status = desk.json(&format!("status {run}"));
+        for (key, value) in json(format!("{run}.status.json")).as_object().unwrap() {
+            let now = status[key].to_string().replace("\\\\", "/");
+            assert_eq!(now, value.to_string(), "{run}: {key}");
+        }
+        desk.ok(&format!("report {run} --csv {run}.csv"));
+        let journal = desk.read(&format!("{run}.csv"));
+        assert_eq!(journal, expected(format!("{run}.csv")), "{run}");
+        for (flag, file) in [("", "best"), ("--candidate", "candidate")] {
+            if run != "match" {
+                let values = desk.json(&format!("export {run} {flag}"));
+                assert_eq!(values, json(format!("{run}.{file}.json")), "{run}");
+            }
+        }
+    }
+}
+
+#[test]
+fn stopped_runs_of_the_last_release_go_on_to_their_end() {
+    let desk = late_project();
+    // The last five run shell scripts.
+    for run in &LATE_RUNS[..if cfg!(unix) { 10 } else { 5 }] {
+        let before = desk.json(&format!("status {run}"));
+        let mut resume = desk.command(&format!("resume {run} --json"));
+        resume.env("HIGHLANDER", env!("CARGO_BIN_EXE_highlander"));
+        let ran = desk.start(resume).finish();
+        assert_eq!(ran.status, Some(0), "{run}: {}", ran.err);
+        let after: Value = serde_json::from_str(&ran.out).unwrap();
+        let count = |result: &Value| result["evaluations"].as_u64().max(result["games"].as_u64());
+        assert!(after["finished"] == true && count(&after) > count(&before));
+        assert_eq!(after["faults"], serde_json::json!({}), "{run}");
+    }
+}
