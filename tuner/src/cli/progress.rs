@@ -25,7 +25,7 @@ pub(super) fn run_with_progress(mut run: Run, resources: &Resources, json: bool)
     };
     observer.saved(&folder);
     let outcome = run.work(&mut observer);
-    let saved = Vocabulary::of(&run.plan.task).count(run.view().state.spent.count);
+    let saved = Vocabulary::of(&run.plan.task).count(run.saved_count());
     drop((observer, run));
     let command = resume_command(&folder, resources);
     let hint = format!(

@@ -99,7 +99,9 @@ impl TuneFlags {
             if self.engine.0.contains_id("engine") || self.command.0.contains_id("command") {
                 earlier.working_folders().for_each(|folder| *folder = None);
             }
-            config.fill_from(&earlier);
+            let mut asked = config.clone();
+            self.top.over(&mut asked)?;
+            config.fill_from(&earlier, &asked);
         }
         if has_new_limit {
             config.ladder.clear();

@@ -2,6 +2,7 @@
 //! `arg(skip)`, a flag of `tune` with its doc comment for help.
 
 pub(crate) mod flags;
+mod inherit;
 mod parameter;
 mod paths;
 mod source;
@@ -119,6 +120,10 @@ pub(crate) struct Config {
     /// The values that proofs are played against, where they are not the parameters' own.
     #[arg(skip)]
     pub baseline: IndexMap<String, Number>,
+    /// The fixed weights, and the keys that could have been left to us, that the user gave. `--from`
+    /// keeps those, and chooses the others again.
+    #[arg(skip)]
+    pub given: Vec<String>,
     /// The patterns that chose the parameters, if no list did, for `--from` to choose by again.
     #[arg(skip)]
     pub selection: Option<Selection>,
@@ -315,30 +320,6 @@ impl Config {
             Budget::Count(count) => (None, Some(count), None),
             Budget::Time(span) => (None, None, Some(span)),
         };
-    }
-
-    /// Takes over from an `earlier` run whatever this leaves open, but for the parameters.
-    pub fn fill_from(&mut self, earlier: &Self) {
-        let earlier = earlier.clone();
-        if self.engine.is_none() && self.plays_games() {
-            (self.command, self.fit) = (earlier.command, earlier.fit);
-            self.engine = earlier.engine.map(|engine| EngineConfig {
-                reuse: None,
-                small_hash: None,
-                ..engine
-            });
-        }
-        if !self.plays_games() {
-            self.minimize = self.minimize.or(earlier.minimize);
-            self.noisy = self.noisy.or(earlier.noisy);
-        } else if self.play == Play::default() && self.target.is_none() {
-            (self.play, self.target) = (earlier.play, earlier.target);
-        }
-        if self.budget().is_none() {
-            (self.games, self.evaluations, self.time) =
-                (earlier.games, earlier.evaluations, earlier.time);
-        }
-        self.seed = self.seed.or(earlier.seed);
     }
 
     /// What to call the start, before it is resolved into values.

@@ -132,7 +132,10 @@ impl Driver {
                 }
                 Event::Fit { tally, adopted }
             }
-            DuelKind::Proof => self.end_with_proof(tally),
+            DuelKind::Proof => {
+                self.objective.check_in_step()?;
+                self.end_with_proof(tally)
+            }
         };
         let kick = duel.ends_cycle.then(|| self.kick());
         Ok([event].into_iter().chain(kick).collect())
@@ -140,6 +143,6 @@ impl Driver {
 
     fn end_with_proof(&mut self, tally: Tally) -> Event {
         self.state.finish();
-        (self.state).enter_proof(tally, Length::Pairs(tally.rounds()), None)
+        (self.state).enter_proof(tally, Length::Pairs(tally.rounds()), None, &self.start)
     }
 }

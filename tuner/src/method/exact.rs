@@ -22,6 +22,10 @@ impl Driver {
             || (has_converged && !self.schedule.kicks)
         {
             self.state.spent.count += self.objective.conclude()?;
+            if self.state.best != self.start {
+                self.state.spent.count += self.objective.confirm_best()?;
+            }
+            self.objective.check_in_step()?;
             self.state.finish();
             return Ok(vec![self.path_point()]);
         }
@@ -84,6 +88,7 @@ impl Driver {
         };
         self.objective.score(&generation)?;
         self.state.spent.count += self.objective.cost(&generation);
+        self.state.spent.count += self.objective.confirm_best()?;
         self.crown_best();
         Ok(())
     }

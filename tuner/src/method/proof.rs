@@ -25,6 +25,15 @@ pub(crate) struct Proof {
 }
 
 impl Proof {
+    pub fn is_won(&self) -> bool {
+        self.verdict == Verdict::Improved
+    }
+
+    /// Whether it shows the champion weaker than the start.
+    fn refutes(&self) -> bool {
+        self.tally.rounds() > 0 && self.tally.interval(risk(1))[1] < 0.0
+    }
+
     /// The interval that had to lie above zero; none if no game was played.
     pub fn interval(&self) -> Option<[f64; 2]> {
         (self.tally.rounds() > 0).then(|| self.tally.interval(self.risk))
@@ -40,27 +49,61 @@ pub(crate) struct OpenProof {
 }
 
 impl RunState {
-    /// Enters a proof of the champion. One that fails leaves the last proven weights in place.
+    /// The proof that showed the champion of `generation` weaker than the start, unless it has
+    /// since been proven at that same limit.
+    pub fn refutation(&self, generation: u64) -> Option<&Proof> {
+        let own = || {
+            self.proofs
+                .iter()
+                .filter(|one| one.generation == generation)
+        };
+        let stands = |&(at, proof): &(usize, &Proof)| {
+            let overturns = |later: &Proof| later.limit == proof.limit && later.is_won();
+            proof.refutes() && !own().skip(at).any(overturns)
+        };
+        own().enumerate().find(stands).map(|(_, proof)| proof)
+    }
+
+    /// Enters a proof of the champion. One that fails leaves the last proven weights in place,
+    /// unless it refutes those very weights.
     pub(super) fn enter_proof(
         &mut self,
         tally: Tally,
         length: Length,
         limit: Option<String>,
+        start: &[f64],
     ) -> Event {
         let (risk, generation) = (risk(self.attempts), self.champion.generation);
-        let verdict = Verdict::of(&tally, length, risk);
-        if verdict == Verdict::Improved {
-            self.best.clone_from(&self.champion.values);
-        }
-        let proof = Proof {
-            verdict,
+        let mut proof = Proof {
+            verdict: Verdict::of(&tally, length, risk),
             tally,
             risk,
             generation,
             limit,
         };
         self.proofs.push(proof.clone());
+        if self.refutation(generation).is_some() {
+            proof.verdict = Verdict::Unproven;
+            self.proofs.pop();
+            self.proofs.push(proof.clone());
+        } else if proof.is_won() {
+            self.best.clone_from(&self.champion.values);
+        }
+        self.drop_refuted(start);
         Event::Proof(proof)
+    }
+
+    /// Goes back to the `start` if the proven weights have been refuted since.
+    pub fn drop_refuted(&mut self, start: &[f64]) {
+        if self.proofs.iter().any(Proof::is_won) && self.last_success().is_none() {
+            self.best = start.to_vec();
+        }
+    }
+
+    /// The proof that `best` rests on.
+    pub fn last_success(&self) -> Option<&Proof> {
+        let last = self.proofs.iter().rfind(|proof| proof.is_won());
+        last.filter(|proof| self.refutation(proof.generation).is_none())
     }
 
     /// The games in which the next proof would pass four times in five, if the last one's lead is real.
@@ -119,12 +162,35 @@ impl Driver {
             return Ok(Vec::new());
         };
         let Some(rounds) = length.next_part(&open.tally, most) else {
-            return Ok(vec![self.state.enter_proof(open.tally, length, limit)]);
+            return Ok(vec![self.state.enter_proof(
+                open.tally,
+                length,
+                limit,
+                &self.start,
+            )]);
         };
         let sides = [&self.state.champion.values[..], &self.start];
         let part = self.objective.duel(sides, rounds, Stage::Proof)?;
         open.tally.absorb(part);
         self.state.open_proof = Some(open);
         Ok(Vec::new())
+    }
+}
+
+#[test]
+fn a_refuted_champion_is_given_up_until_it_is_proven_at_that_limit() {
+    let mut state = RunState::new(vec![0.0]);
+    state.champion.values = vec![1.0];
+    let (won, level, lost) = ([0, 10, 20, 40, 30], [5, 20, 50, 20, 5], [30, 40, 20, 10, 0]);
+    for (pairs, limit, best) in [
+        (won, None, 1.0),
+        (level, Some("clock"), 1.0),
+        (lost, Some("clock"), 0.0),
+        (won, None, 0.0),
+        (won, Some("clock"), 1.0),
+    ] {
+        let tally = Tally::Pairs(crate::stats::Pentanomial(pairs));
+        state.enter_proof(tally, Length::Pairs(100), limit.map(str::to_owned), &[0.0]);
+        assert_eq!(state.best, [best], "{pairs:?} at {limit:?}");
     }
 }

@@ -115,11 +115,4 @@ impl RunState {
         }
         is_due
     }
-
-    /// The proof that `best` rests on.
-    pub fn last_success(&self) -> Option<&Proof> {
-        self.proofs
-            .iter()
-            .rfind(|proof| proof.verdict == Verdict::Improved)
-    }
 }

@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 use serde_json::{Map, Value};
 
 use super::{Failure, Function};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formats::cells::{json_number, write_number};
 use crate::formats::duration::Span;
 use crate::formats::text::quoted;
-use crate::process::{Child, CommandLine, LINE_BYTES, Silence, lock};
+use crate::process::{Child, CommandLine, LINE_BYTES, Receipts, Silence, lock};
 use crate::space::Space;
 use crate::stop;
 
@@ -29,7 +29,17 @@ pub(crate) struct Program {
     pub space: Space,
     pub fixed: Vec<(String, f64)>,
     /// The processes that wait for more, if it is persistent.
-    pub idle: Option<Mutex<Vec<Child>>>,
+    pub idle: Option<Mutex<Idle>>,
+    pub receipts: Receipts,
+}
+
+#[derive(Default)]
+pub(crate) struct Idle {
+    children: Vec<Child>,
+    /// The longest that an answer has taken.
+    longest: Duration,
+    /// Whether each process is ended after one answer all the same.
+    serve_once: bool,
 }
 
 /// The end of what a program printed, without empty lines.
@@ -49,6 +59,10 @@ impl Function for Program {
             }
         };
         self.ask(values, seed, 1, read)
+    }
+
+    fn program(&self) -> Option<&Program> {
+        Some(self)
     }
 }
 
@@ -71,9 +85,15 @@ impl Program {
             .map(|(name, value, _)| ((*name).clone(), value.clone()))
             .collect();
         let input = Value::Object(input).to_string();
-        let waiting = self.idle.as_ref().and_then(|idle| lock(idle).pop());
+        let request = format!("{seed} {input}");
+        if let Some(Ok(answer)) = self.receipts.take(&request).map(|printed| read(&printed)) {
+            return Ok(Ok(answer));
+        }
+        let waiting = (self.idle.as_ref()).and_then(|idle| lock(idle).children.pop());
         let mut child = waiting.map_or_else(|| self.start(&named, seed), Ok)?;
+        let began = Instant::now();
         let printed = self.converse(&mut child, &input, lines);
+        (printed.iter()).for_each(|printed| self.receipts.add(&request, printed));
         // A program that was killed because we are stopping has not failed.
         stop::check()?;
         // After a line that is not numbers, there is no telling where its next answer begins.
@@ -85,7 +105,13 @@ impl Program {
         let account =
             |cause: &str| format!("`{}` {cause}\n  values: {input}", self.command.short_name());
         if let Some(idle) = self.idle.as_ref().filter(|_| is_in_step) {
-            lock(idle).push(child);
+            let mut idle = lock(idle);
+            idle.longest = idle.longest.max(began.elapsed());
+            idle.children.push(child);
+            if idle.serve_once {
+                drop(idle);
+                self.end_processes()?;
+            }
             return Ok(answer.map_err(|(kind, cause)| Failure {
                 kind,
                 account: account(&cause),
@@ -98,6 +124,40 @@ impl Program {
             }
             Failure { kind, account }
         }))
+    }
+
+    /// Gives every evaluation a process, and so a seed, of its own; or keeps processes again.
+    pub(super) fn serve_once(&self, is_wanted: bool) {
+        (self.idle.iter()).for_each(|idle| lock(idle).serve_once = is_wanted);
+    }
+
+    /// Ends the processes that wait, and fails if one has more to say: its answers were then
+    /// taken for those to later values. Only the end of its output can show that there is no more.
+    pub(super) fn end_processes(&self) -> Result<()> {
+        let Some(mut idle) = self.idle.as_ref().map(lock) else {
+            return Ok(());
+        };
+        let (mut children, patience) = (std::mem::take(&mut idle.children), 2 * idle.longest);
+        drop(idle);
+        for child in &mut children {
+            child.close_input();
+            child.allow(FAREWELL + patience);
+        }
+        for child in &mut children {
+            while let Ok(line) = child.read_line() {
+                if numbers(&line).is_some_and(|all| !all.is_empty()) {
+                    let cause = format!(
+                        "`{}` prints more lines of numbers than it is asked for, so its answers are out of step",
+                        self.command.short_name()
+                    );
+                    return Err(Error::input(cause).hint(
+                        "a persistent program prints one score, or one line for each row of the table, for each line that it reads; send all else to its error output",
+                    ));
+                }
+            }
+            child.wait(FAREWELL);
+        }
+        Ok(())
     }
 
     fn start(&self, named: &[(&String, Value, String)], seed: u32) -> Result<Child> {
@@ -195,7 +255,7 @@ impl Drop for Program {
         let mut idle = self
             .idle
             .as_ref()
-            .map(|idle| std::mem::take(&mut *lock(idle)))
+            .map(|idle| std::mem::take(&mut lock(idle).children))
             .unwrap_or_default();
         idle.iter_mut().for_each(Child::close_input);
         let began = Instant::now();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Failure, Function, Measurement, Simulator};
+use super::{Failure, Function, Measurement, Program, Simulator};
 use crate::error::Result;
 use crate::regression::Regression;
 use crate::space::Space;
@@ -70,6 +70,10 @@ impl Function for Residuals {
 
     fn is_quick(&self) -> bool {
         self.simulator.is_none() && self.regression.observed.len() < PARALLEL_ROWS
+    }
+
+    fn program(&self) -> Option<&Program> {
+        self.simulator.as_ref().map(|simulator| &simulator.program)
     }
 
     fn residuals(&self) -> Option<&Residuals> {

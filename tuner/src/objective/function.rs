@@ -1,6 +1,6 @@
 //! Something that gives a number for a set of values.
 
-use super::Residuals;
+use super::{Program, Residuals};
 use crate::error::Result;
 
 /// Why an evaluation gave no score.
@@ -18,6 +18,11 @@ pub(crate) trait Function: Send + Sync {
     /// Whether handing an evaluation to another thread costs more than it saves.
     fn is_quick(&self) -> bool {
         false
+    }
+
+    /// The program behind the score, if there is one.
+    fn program(&self) -> Option<&Program> {
+        None
     }
 
     /// The least-squares problem behind the score, if there is one.

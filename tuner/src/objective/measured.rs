@@ -7,7 +7,8 @@ use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use super::{
-    Counters, Failure, Function, Objective, ObjectiveState, Record, Residuals, Stage, penalties,
+    Counters, Failure, Function, Objective, ObjectiveState, Program, Record, Residuals, Stage,
+    penalties,
 };
 use crate::arena::Meter;
 use crate::error::{Error, Result};
@@ -17,6 +18,12 @@ use crate::streams::{Purpose, stream};
 
 /// After so many failures in a row, we look whether the function still works at all.
 const FAILURES_IN_A_ROW: u32 = 20;
+/// An exact score repeats to this part of its size, which leaves room for sums in another order,
+/// or else to this part of its gain over the start.
+const REPEAT_OF_SIZE: f64 = 1e-6;
+const REPEAT_OF_GAIN: f64 = 0.01;
+/// A persistent process has so many evaluations of the same values to show that its luck moves on.
+const TRIES_OF_LUCK: usize = 4;
 
 /// Scores of one set of values.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +43,8 @@ pub(crate) struct MeasuredState {
     pub widest_gap: Option<f64>,
     /// The latest noisy values that were no penalty.
     pub ordinary: Vec<f64>,
+    /// Whether one persistent process gives a noisy score that varies, once that has been tried.
+    pub luck_moves: Option<bool>,
 }
 
 /// How scores are to be understood.
@@ -204,6 +213,30 @@ impl Measured {
         }
     }
 
+    /// A persistent process gets `HIGHLANDER_SEED` only once. If that is all the luck that it has,
+    /// a duel would count one lucky draw again and again, so there each evaluation needs its own process.
+    fn try_luck(&mut self, values: &[f64], is_duel: bool) -> Result<()> {
+        let function = Arc::clone(&self.function);
+        let Some(program) = function.program().filter(|one| one.idle.is_some()) else {
+            return Ok(());
+        };
+        if self.state.luck_moves.is_none() {
+            program.end_processes()?;
+            let (first, mut moves) = (self.measure(&[values])?, false);
+            for _ in 1..TRIES_OF_LUCK {
+                moves = moves || self.measure(&[values])? != first;
+            }
+            program.end_processes()?;
+            self.state.luck_moves = Some(moves);
+        }
+        let needs_seeds = is_duel && self.state.luck_moves == Some(false);
+        program.serve_once(needs_seeds);
+        if needs_seeds {
+            program.end_processes()?;
+        }
+        Ok(())
+    }
+
     /// Stops the run once everything fails, and not merely the values of one region.
     fn check_health(&mut self) -> Result<()> {
         // A fit has nowhere to go from a start that fails.
@@ -305,6 +338,9 @@ impl Objective for Measured {
     fn score(&mut self, generation: &Generation) -> Result<Results> {
         let candidates: Vec<_> = generation.candidates.iter().map(Vec::as_slice).collect();
         (self.counters.fit, self.paid) = (None, 0);
+        if self.goal.noisy {
+            self.try_luck(candidates[0], false)?;
+        }
         let mut scores = self.score_once(&candidates)?;
         self.check_health()?;
         if self.goal.noisy {
@@ -321,6 +357,7 @@ impl Objective for Measured {
     }
 
     fn duel(&mut self, sides: [&[f64]; 2], rounds: u64, stage: Stage) -> Result<Tally> {
+        self.try_luck(sides[1], true)?;
         let mut scores = self.measure(&sides.repeat(rounds as usize))?;
         self.check_health()?;
         if stage == Stage::Tuning {
@@ -359,6 +396,53 @@ impl Objective for Measured {
         let evaluations = self.note_simulations()?.unwrap_or(evaluations);
         self.meter.add(evaluations);
         Ok((refined, evaluations))
+    }
+
+    fn confirm_best(&mut self) -> Result<u64> {
+        let (all, function) = (
+            self.counters.measurements.clone(),
+            Arc::clone(&self.function),
+        );
+        let (Some(start), Some(best)) = (all.first(), all.last()) else {
+            return Ok(0);
+        };
+        let rounding = match function.residuals() {
+            Some(residuals) => match &residuals.simulator {
+                None => return Ok(0),
+                Some(simulator) => {
+                    simulator.forget();
+                    residuals.regression.rounding()
+                }
+            },
+            None => 0.0,
+        };
+        // A fit's first residual may be vast, and says nothing of what matters at its end.
+        let gain = f64::from(function.residuals().is_none()) * (best.mean - start.mean).abs();
+        let slack = (REPEAT_OF_SIZE * best.mean.abs()).max(REPEAT_OF_GAIN * gain) + rounding;
+        let again = self.measure(&[&best.values])?[0];
+        let Some(again) = again.filter(|again| (again - best.mean).abs() > slack) else {
+            return Ok(1);
+        };
+        self.check_in_step()?;
+        let (what, hint) = match function.residuals() {
+            Some(_) => (
+                "residual",
+                "a fit needs predictions that repeat: seed the simulator's chance, as from HIGHLANDER_SEED",
+            ),
+            None => (
+                "score",
+                "the best of such scores is mostly luck: begin a new run with --noisy",
+            ),
+        };
+        let cause = format!(
+            "the {what} does not repeat, and so is noisy: the same values gave {} and then {again}",
+            best.mean
+        );
+        Err(Error::input(cause).hint(hint))
+    }
+
+    fn check_in_step(&mut self) -> Result<()> {
+        (self.function.program()).map_or(Ok(()), Program::end_processes)
     }
 
     fn conclude(&mut self) -> Result<u64> {

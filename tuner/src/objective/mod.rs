@@ -66,6 +66,17 @@ pub(crate) trait Objective {
         Ok((None, 0))
     }
 
+    /// Evaluates the best values so far again, and fails unless their score repeats. Gives the
+    /// evaluations that this took.
+    fn confirm_best(&mut self) -> Result<u64> {
+        Ok(0)
+    }
+
+    /// Fails if any result so far may belong to other values than it was credited to.
+    fn check_in_step(&mut self) -> Result<()> {
+        Ok(())
+    }
+
     /// Puts among the counters what is worked out only once, when an exact search ends. Gives the
     /// evaluations that this took.
     fn conclude(&mut self) -> Result<u64> {

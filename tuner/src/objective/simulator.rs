@@ -21,7 +21,7 @@ type Answer = Result<Predictions, Failure>;
 type Answers = Vec<(Vec<f64>, Answer)>;
 
 pub(crate) struct Simulator {
-    program: Program,
+    pub(super) program: Program,
     /// The lines that it prints, and the numbers in each.
     shape: [usize; 2],
     pool: Arc<ThreadPool>,
@@ -58,6 +58,11 @@ impl Simulator {
             known.insert(key, Arc::clone(predictions));
         }
         Ok(answer)
+    }
+
+    /// Makes the next run a real one, whatever its values.
+    pub(super) fn forget(&self) {
+        lock(&self.known).clear();
     }
 
     pub(super) fn take_asked(&self) -> Result<Answers> {

@@ -3,7 +3,7 @@
 use super::{Catalog, Plan};
 use crate::config::weights::Assignment;
 use crate::config::{Config, Number, OptionValue, ParameterConfig};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::space::Parameter;
 
 pub(super) type Values = Vec<(String, f64)>;
@@ -22,24 +22,17 @@ impl Lineage<'_> {
         config: &mut Config,
         catalog: &mut Catalog,
     ) -> Result<(Vec<String>, Values)> {
-        let playable = |(name, value): (&str, f64)| {
-            (
-                name.to_owned(),
-                catalog.get(name).map_or(value, |one| one.nearest(value)),
-            )
+        let (mut baseline, mut assignments, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+        let declared = |(name, value): (&str, f64)| {
+            let own = catalog.get(name).filter(|one| one.choices().is_empty());
+            own.map_or(value, |one| one.nearest(value))
         };
-        let old_start: Values = self
-            .plan
-            .weights(&self.plan.space.start())
-            .into_iter()
-            .map(playable)
-            .collect();
+        let old_start = self.plan.weights(&self.plan.space.start());
+        let old_start: Vec<f64> = old_start.into_iter().map(declared).collect();
         self.choose_as_before(config, catalog);
         config.baseline.clear();
         catalog.apply(config)?;
-
-        let (mut baseline, mut assignments, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
-        for ((name, value), (_, old_start)) in
+        for ((name, value), old_start) in
             self.plan.weights(self.champion).into_iter().zip(old_start)
         {
             let Some(parameter) = catalog.get(name) else {
@@ -48,15 +41,20 @@ impl Lineage<'_> {
                 ));
                 continue;
             };
-            let start = if config.start.is_some() {
-                parameter.start
-            } else {
-                old_start
-            };
+            let same = |value: f64| self.plan.same_value(parameter, value);
+            let start =
+                (same(old_start).filter(|_| config.start.is_none())).unwrap_or(parameter.start);
             baseline.extend(start.is_finite().then(|| (name.to_owned(), start)));
             if config.fixed.contains_key(name) {
                 continue;
             }
+            let Some(value) = same(value) else {
+                let start = parameter.text(parameter.start);
+                warnings.push(format!(
+                    "the champion's choice for \"{name}\" is gone, so it begins at {start}"
+                ));
+                continue;
+            };
             let nearest = parameter.nearest(value);
             if nearest != value {
                 warnings.push(format!("the champion's {value} for \"{name}\" is outside its new range, so it begins at {nearest}"));
@@ -94,6 +92,15 @@ impl Lineage<'_> {
             config
                 .skip
                 .extend(selection.skip.iter().filter(still_matches).cloned());
+            for (name, value) in earlier
+                .fixed
+                .iter()
+                .filter(|(name, _)| earlier.is_given(name))
+            {
+                if catalog.get(name).is_some() {
+                    config.fixed.entry(name.clone()).or_insert(*value);
+                }
+            }
             return;
         }
         for parameter in self.plan.space.iter() {
@@ -116,6 +123,41 @@ impl Lineage<'_> {
                 config.fixed.entry(name.clone()).or_insert(*value);
             }
         }
+    }
+}
+
+impl Plan {
+    /// What a `value` of this run is to a `later` parameter of the same name. A choice goes by its
+    /// word, since its number follows from its place in a list; none if that word is gone.
+    fn same_value(&self, later: &Parameter, value: f64) -> Option<f64> {
+        let has_words = |own: &&Parameter| own.has_words() && own.name == later.name;
+        let own = (!later.choices().is_empty()).then(|| self.space.iter().find(has_words));
+        let Some(own) = own.flatten() else {
+            return Some(value);
+        };
+        let mut choices = later.choices().iter();
+        Some(choices.find(|one| one.text() == own.text(value))?.number)
+    }
+
+    /// Starts each choice at the word that it has among the `values` of an `earlier` run, whose
+    /// weight file has only numbers.
+    pub fn start_at_choices(&mut self, earlier: &Self, values: &[f64]) -> Result<()> {
+        let space = self.space.clone();
+        self.edit(|config| {
+            for (name, value) in earlier.weights(values) {
+                let Some(mut own) = space
+                    .iter()
+                    .find(|one| one.has_words() && one.name == name)
+                    .cloned()
+                else {
+                    continue;
+                };
+                let cause = format!("the start's choice for \"{name}\" is not among its choices");
+                own.start = (earlier.same_value(&own, value)).ok_or_else(|| Error::input(cause))?;
+                config.parameters.insert(own.name.clone(), (&own).into());
+            }
+            Ok(())
+        })
     }
 }
 

@@ -46,6 +46,7 @@ pub(crate) fn resolve_from(
 ) -> Result<(Plan, Findings)> {
     let task = Task::of(&config)?;
     check_settings(&config, &task)?;
+    config.note_given();
     choose_defaults(&mut config, &task);
     settle_paths(&mut config)?;
     let threads = (threads.or(config.threads).filter(|&threads| threads > 0))

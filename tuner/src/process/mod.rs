@@ -7,6 +7,7 @@ pub(crate) mod disk;
 mod open_files;
 mod pauses;
 pub(crate) mod platform;
+mod receipts;
 mod scratch;
 mod stored_path;
 #[cfg(all(test, unix))]
@@ -20,6 +21,7 @@ pub(crate) use child::{Child, LINE_BYTES, Silence};
 pub(crate) use command_line::CommandLine;
 pub(crate) use open_files::make_room;
 pub(crate) use pauses::{Stopwatch, pauses};
+pub(crate) use receipts::Receipts;
 pub(crate) use scratch::Scratch;
 pub(crate) use stored_path::follow_move;
 

@@ -176,6 +176,12 @@ impl Report {
 
     /// Why a proof failed although its interval lies above zero.
     fn why_not_enough(&self, proof: &Proof) -> String {
+        if let Some(lost) = self.state().refutation(proof.generation) {
+            let lost = measured(lost, self.vocabulary, self.limit());
+            return format!(
+                "It lies above zero, but the same champion scored {lost}, and only a proof at that limit overturns that."
+            );
+        }
         if proof.interval().is_some_and(|[low, _]| low > 0.0) {
             return "It lies above zero, but the sequential test found less than the gain that it was asked for.".to_owned();
         }

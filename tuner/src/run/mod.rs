@@ -13,7 +13,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use crate::arena::KeptPairs;
-use crate::config::Config;
+use crate::config::{Config, weights};
 use crate::error::Result;
 use crate::method::{Driver, Entry, RunState};
 use crate::objective::Counters;
@@ -102,7 +102,12 @@ impl Run {
             plan: &run.plan,
             champion: &run.state().champion.values,
         });
-        let (plan, findings) = plan::resolve_from(config, lineage.as_ref(), resources.threads)?;
+        let source = (config.start.as_deref().and_then(weights::folder_of))
+            .and_then(|folder| SavedRun::open(folder).ok());
+        let (mut plan, findings) = plan::resolve_from(config, lineage.as_ref(), resources.threads)?;
+        if let Some(run) = source.filter(|_| earlier.is_none()) {
+            plan.start_at_choices(&run.plan, &run.state().best)?;
+        }
         (findings.warnings.iter()).for_each(|warning| observer.warn(warning));
         let mut run = Self::prepare(
             plan,
@@ -150,6 +155,7 @@ impl Run {
             pgn::check(path, plan.config().play.book.as_deref(), out)?;
         }
         let mut writer = RunWriter::new(Folder::create(out)?, fingerprints, start_name);
+        writer.keep(&resources.receipts);
         writer.games = pgn::open(&plan, writer.folder.path(), None)?;
         Ok(Self {
             plan,
@@ -182,6 +188,7 @@ impl Run {
             .warnings
             .extend(inputs::other_build(then, fingerprints));
         let (mut writer, stock) = RunWriter::resume(&mut saved, folder, fingerprints)?;
+        writer.keep(&resources.receipts);
         writer.games = pgn::open(&saved.plan, writer.folder.path(), saved.checkpoint.pgn)?;
         driver.restore(saved.checkpoint.snapshot.clone())?;
         if let Some(record) = driver.objective.record() {
@@ -218,6 +225,11 @@ impl Run {
         self.writer.folder.path()
     }
 
+    /// The games or evaluations that the folder holds.
+    pub fn saved_count(&self) -> u64 {
+        self.writer.saved_count
+    }
+
     /// Works to the end. However it ends, the last whole step is saved.
     pub fn work(&mut self, observer: &mut dyn Observer) -> Result<()> {
         let Self {
@@ -235,6 +247,7 @@ impl Run {
             code.check()?;
             let before = std::mem::replace(&mut whole, driver.snapshot());
             since_whole.lap();
+            writer.receipts.end_step();
             let entries = driver.state.entries(events);
             (entries.iter()).try_for_each(|entry| writer.add(entry.clone()))?;
             if before.counters.extended_openings == 0 && whole.counters.extended_openings > 0 {

@@ -16,7 +16,7 @@ use crate::objective::{
 };
 use crate::openings::Book;
 use crate::plan::{Exact, Games, Plan, Task};
-use crate::process::make_room;
+use crate::process::{Receipts, make_room};
 use crate::store::Fingerprints;
 use crate::strategy::{self, Kind};
 use crate::streams::{Purpose, stream};
@@ -28,6 +28,7 @@ pub(crate) struct Resources {
     pub meter: Meter,
     /// The games on their way to the PGN file, if there is one.
     pub kept: KeptPairs,
+    pub receipts: Receipts,
     /// The function of a run that the library began.
     pub closure: Option<Arc<dyn Function>>,
     /// Where workers are found, and who hears of their coming and going.
@@ -75,8 +76,8 @@ impl Resources {
                     Some(regression.fingerprint() ^ code.fingerprint.unwrap_or(0));
                 regression.warning.iter().for_each(|one| observer.warn(one));
                 let pool = thread_pool(self.threads.or(plan.config().threads))?;
-                let simulator =
-                    program(plan)?.map(|program| Simulator::new(program, regression.shape(), pool));
+                let simulator = program(plan, &self.receipts)?
+                    .map(|program| Simulator::new(program, regression.shape(), pool));
                 let residuals = Residuals::new(regression, plan.space.clone(), simulator);
                 (Arc::new(residuals) as Arc<dyn Function>, true)
             }
@@ -87,7 +88,8 @@ impl Resources {
     fn black_box(&self, plan: &Plan) -> Result<Arc<dyn Function>> {
         let cause =
             "this run optimizes a Rust closure, so only the program that began it can go on";
-        let program = program(plan)?.map(|program| Arc::new(program) as Arc<dyn Function>);
+        let program =
+            program(plan, &self.receipts)?.map(|program| Arc::new(program) as Arc<dyn Function>);
         (program.or(self.closure.clone())).ok_or_else(|| Error::input(cause))
     }
 
@@ -114,6 +116,8 @@ impl Resources {
             + function
                 .residuals()
                 .map_or(0, |all| all.regression.summary_cost());
+        // The best exact score is confirmed at the end.
+        let cost = cost + u64::from(!noisy);
         let counts_repeats = !strategy.takes_any_part() && !is_restarts;
         let goal = Goal {
             minimize,
@@ -162,7 +166,7 @@ impl Resources {
 }
 
 /// The plan's command, if it has one.
-fn program(plan: &Plan) -> Result<Option<Program>> {
+fn program(plan: &Plan, receipts: &Receipts) -> Result<Option<Program>> {
     let Some(settings) = &plan.config().command else {
         return Ok(None);
     };
@@ -172,6 +176,7 @@ fn program(plan: &Plan) -> Result<Option<Program>> {
         space: plan.space.clone(),
         fixed: plan.fixed(),
         idle: settings.is_persistent().then(Default::default),
+        receipts: receipts.clone(),
     }))
 }
 

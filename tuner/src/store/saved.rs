@@ -82,7 +82,7 @@ impl SavedRun {
     }
 
     /// The run in `path` at `checkpoint`, which came from `file`.
-    pub(super) fn of(path: &Path, file: &Path, checkpoint: Checkpoint) -> Result<Self> {
+    pub(super) fn of(path: &Path, file: &Path, mut checkpoint: Checkpoint) -> Result<Self> {
         let mut config = Config::parse(file, checkpoint.config.clone())?;
         let warnings = match (&checkpoint.home, disk::real_path(path)) {
             (Some(then), Ok(now)) if Path::new(then) != now => config.follow_move(then, &now),
@@ -100,6 +100,7 @@ impl SavedRun {
         if !is_sound {
             return Err(Error::in_file(file, "its values do not fit its parameters"));
         }
+        (checkpoint.snapshot.state).drop_refuted(&plan.space.start());
         Ok(Self {
             path: path.to_owned(),
             plan,
@@ -137,6 +138,10 @@ impl SavedRun {
         let has_failed = |proof: &Proof| proof.verdict == Verdict::Unproven;
         if self.plan.task.is_exact() {
             None
+        } else if state.refutation(state.champion.generation).is_some()
+            && state.last_success().is_none()
+        {
+            Some("a proof has shown the champion weaker, so these are the start's values")
         } else if state.last_success().is_none() {
             Some("the run is unproven, so these are the start's values")
         } else {

@@ -14,7 +14,7 @@ use crate::config::weights::BEST_FILE;
 use crate::error::Result;
 use crate::method::{Entry, Snapshot, Stock};
 use crate::plan::Plan;
-use crate::process::disk;
+use crate::process::{Receipts, disk};
 use crate::texel::{Row, Sample};
 
 const CONFIG_HEADER: &str = "# Every setting of this run. `highlander tune` repeats it from this file; `resume` does not read it.\n";
@@ -24,6 +24,9 @@ pub(crate) struct RunWriter {
     pub fingerprints: Fingerprints,
     pub games: Option<GameFile>,
     pub evaluations: Evaluations,
+    pub receipts: Receipts,
+    /// The games or evaluations that the newest checkpoint holds.
+    pub saved_count: u64,
     start_name: String,
     journal: Journal,
     /// The positions and the slopes that the folder has.
@@ -39,6 +42,8 @@ impl RunWriter {
             fingerprints,
             games: None,
             evaluations: Evaluations::default(),
+            receipts: Receipts::default(),
+            saved_count: 0,
             start_name,
             journal,
             positions,
@@ -85,6 +90,17 @@ impl RunWriter {
         Ok(rows)
     }
 
+    /// Has `receipts` kept beside the checkpoints.
+    pub fn keep(&mut self, receipts: &Receipts) {
+        let path = self
+            .folder
+            .path()
+            .join(checkpoint::FOLDER)
+            .join("receipts.jsonl");
+        receipts.keep_in(path, serde_json::json!(self.fingerprints));
+        self.receipts = receipts.clone();
+    }
+
     /// Adds a line to the journal of the next checkpoint.
     pub fn add(&mut self, entry: Entry) -> Result<()> {
         self.journal.add(entry)
@@ -114,6 +130,8 @@ impl RunWriter {
             snapshot,
         };
         checkpoint.write(path)?;
+        self.saved_count = checkpoint.snapshot.state.spent.count;
+        self.receipts.settle(checkpoint.snapshot.state.finished);
         stock::prune::<Sample>(self.positions, &beside);
         stock::prune::<Row>(self.slopes, &beside);
 

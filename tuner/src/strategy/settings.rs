@@ -52,6 +52,27 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Takes from `old` each setting that stands at its default here.
+    pub fn fill_from(&mut self, old: Self) {
+        fn fill<T: PartialEq>(own: &mut T, usual: T, old: T) {
+            if *own == usual {
+                *own = old;
+            }
+        }
+        let usual = Self::default();
+        fill(&mut self.children, usual.children, old.children);
+        fill(&mut self.rounds, usual.rounds, old.rounds);
+        fill(&mut self.kicks, usual.kicks, old.kicks);
+        fill(
+            &mut self.mutation_rate,
+            usual.mutation_rate,
+            old.mutation_rate,
+        );
+        fill(&mut self.patience, usual.patience, old.patience);
+        fill(&mut self.c_scale, usual.c_scale, old.c_scale);
+        fill(&mut self.r_end, usual.r_end, old.r_end);
+    }
+
     /// Refuses a setting outside its limits. `place` makes the error from its key and the cause.
     pub fn validate(&self, place: impl Fn(&str, String) -> Error) -> Result<()> {
         let count = |value: Option<usize>| value.map(|count| count as f64);

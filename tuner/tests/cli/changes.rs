@@ -137,3 +137,29 @@ fn a_run_whose_line_ends_were_converted_goes_on_whole() {
     desk.ok("resume dos --games 800");
     assert_eq!(story(&desk, "calm"), story(&desk, "dos"));
 }
+
+#[test]
+fn a_later_run_keeps_every_setting_that_it_is_not_given() {
+    let desk = Desk::new();
+    let settings = [
+        "strategy = \"spsa\"",
+        "fitted_child = false",
+        "[play]\nnodes = 20",
+        "resign = \"2,300\"",
+        "[method]\nchildren = 4",
+        "[fixed]",
+        "\"material.queen.mg\" = 950",
+    ];
+    let head = "games = 60\nonly = [\"material.q*\"]";
+    desk.write("first.toml", format!("{head}\n{}", settings.join("\n")));
+    desk.ok("tune first.toml --out first");
+    desk.ok("tune --from first --out second");
+    assert_eq!(
+        desk.read("second/config.toml")
+            .lines()
+            .filter(|line| line.contains("value ="))
+            .count(),
+        1
+    );
+    crate::common::assert_has(&desk.read("second/config.toml"), &settings);
+}

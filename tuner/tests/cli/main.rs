@@ -1,5 +1,7 @@
 //! Tests of the `highlander` command, as a user would run it.
 
+#[cfg(unix)]
+mod belief;
 mod bench;
 mod changes;
 mod check;

@@ -69,11 +69,11 @@ fn every_evaluation_is_kept_once_whatever_kills_the_run() {
 }
 
 #[test]
-fn an_exact_score_is_never_paid_for_twice() {
+fn an_exact_score_is_paid_for_again_only_to_confirm_it() {
     let desk = desk("cat >> seen; echo 1");
     desk.write("p.csv", "a, int, 1, 0, 3\nb, int, 1, 0, 4\n");
     desk.ok(&format!("{TUNE} --evaluations 500 --threads 1"));
     let seen = desk.read("seen");
     let distinct: std::collections::HashSet<_> = seen.lines().collect();
-    assert_eq!((seen.lines().count(), distinct.len()), (20, 20));
+    assert_eq!((seen.lines().count(), distinct.len()), (21, 20));
 }

@@ -169,6 +169,8 @@ stored!(struct MeasuredState for objective::MeasuredState {
     evaluations: u64, failures_in_a_row: u32, last_sound: Option<Vec<f64>>, widest_gap: Option<f64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     ordinary: Vec<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    luck_moves: Option<bool>,
 });
 
 stored!(#[derive(Default)] #[serde(default)] struct Counters for objective::Counters {
