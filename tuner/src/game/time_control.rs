@@ -32,12 +32,12 @@ impl FromStr for TimeControl {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let parse = || {
-            let (moves, clock) = match text.split_once('/') {
-                Some((moves, clock)) => (
-                    Some(moves.trim().parse().ok().filter(|&n: &u32| n > 0)?),
-                    clock,
-                ),
-                None => (None, text),
+            let text = text.trim().trim_start_matches("tc=");
+            let (moves, clock) = text.split_once('/').unwrap_or(("inf", text));
+            // To cutechess, both of these mean the whole game.
+            let moves = match moves.trim().to_lowercase().as_str() {
+                "inf" | "0" => None,
+                moves => Some(moves.parse().ok().filter(|&moves: &u32| moves > 0)?),
             };
             let (base, increment) = clock.split_once('+').unwrap_or((clock, "0"));
             let base = span(base).filter(|base| base.as_millis() > 0)?;
@@ -121,6 +121,9 @@ mod tests {
             ("10.0+0.10s", "10+0.1"),
             ("10s + 100ms", "10+0.1"),
             ("2min+1s", "120+1"),
+            ("inf/10+0.1", "10+0.1"),
+            ("0/60", "60+0"),
+            ("tc=INF/1:00", "60+0"),
         ] {
             assert_eq!(String::from(text.parse::<TimeControl>().unwrap()), meant);
         }
@@ -129,8 +132,8 @@ mod tests {
     #[test]
     fn senseless_time_controls_are_refused() {
         for text in [
-            "", "0+1", "-1+0", "nan", "1+inf", "0/60", "1+", "1e300", "1,5+0", "1:75", "1:-5",
-            "1:30m", "10x", "s", "1:2:3:4",
+            "", "0+1", "-1+0", "nan", "1+inf", "-1/60", "inf", "inf/inf", "1+", "1e300", "1,5+0",
+            "1:75", "1:-5", "1:30m", "10x", "s", "1:2:3:4",
         ] {
             assert!(text.parse::<TimeControl>().is_err(), "{text}");
         }

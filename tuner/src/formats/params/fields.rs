@@ -110,13 +110,13 @@ impl List<'_> {
             step: number(Field::Step)?,
             r_end: number(Field::REnd)?,
             integer,
-            seems_whole: false,
             is_log: is_log == Some(true),
             line,
             span: cell(value)
                 .map(|cell| cell.span.clone())
                 .unwrap_or_default(),
             has_decimal_comma: numbers.is_some_and(Numbers::has_decimal_comma),
+            ..Entry::default()
         })
     }
 
@@ -135,7 +135,7 @@ pub(super) fn word(text: &str) -> Cell {
     }
 }
 
-fn is_log_scale(cell: &str) -> Result<bool, String> {
+pub(super) fn is_log_scale(cell: &str) -> Result<bool, String> {
     match cell.to_lowercase().as_str() {
         "log" | "logarithmic" | "log-uniform" => Ok(true),
         "lin" | "linear" | "uniform" => Ok(false),

@@ -7,12 +7,12 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
 use super::fields::{Field, word};
-use super::{Entry, List, WEATHER_STEPS_PER_C_END};
+use super::{Entry, List, WEATHER_STEPS_PER_C_END, banner_below, blanked, ranges};
 use crate::error::{Error, Result};
 use crate::formats::cells::rounded;
 use crate::formats::numbers::is_number;
 use crate::formats::records::Cell;
-use crate::formats::text::{content, quoted, span_of};
+use crate::formats::text::{content, span_of};
 
 /// The keys under which tuners keep their parameters, apart from their settings.
 const COLLECTIONS: [&str; 5] = [
@@ -25,7 +25,7 @@ const COLLECTIONS: [&str; 5] = [
 
 /// The JSON that begins at `start`, perhaps as the quoted argument of a flag.
 pub(super) fn find(text: &str, start: usize) -> Option<Range<usize>> {
-    let rest = text[start..].trim_end();
+    let rest = text[start..banner_below(text).max(start)].trim_end();
     let inside = |text: &str| {
         text.strip_prefix('[')
             .is_some_and(|rest| rest.trim_start().starts_with('{'))
@@ -45,15 +45,7 @@ pub(super) fn find(text: &str, start: usize) -> Option<Range<usize>> {
 }
 
 pub(super) fn read(text: &str, list: &mut List) -> Result<()> {
-    let without_comment = |line: &str| match content(line) {
-        Some(_) => line.to_owned(),
-        None => " ".repeat(line.len()),
-    };
-    let text = text
-        .split('\n')
-        .map(without_comment)
-        .collect::<Vec<_>>()
-        .join("\n");
+    let text = without_python(blanked(text, |line| content(line).is_none()));
     let parsed = parse_to_ast(&text, &CollectOptions::default(), &ParseOptions::default());
     let root = parsed.map_err(|cause| {
         Error::at(
@@ -81,6 +73,27 @@ pub(super) fn read(text: &str, list: &mut List) -> Result<()> {
             "bad JSON: expected an object with a key for each parameter",
         )),
     }
+}
+
+/// Respells the values `True` and `np.int64(917)` as JSON of the same length.
+fn without_python(mut text: String) -> String {
+    let colons: Vec<usize> = text.match_indices(':').map(|(at, _)| at).collect();
+    for colon in colons {
+        let value = text[colon + 1..].trim_start();
+        let value = &value[..value.find([',', '}', ':', '\n']).unwrap_or(value.len())];
+        let plain = match value.trim_end().trim_start_matches("np.") {
+            "True" | "True_" => "true",
+            "False" | "False_" => "false",
+            call if value.starts_with("np.") && call.ends_with(')') && call.contains('(') => {
+                &call[call.find('(').unwrap_or(0) + 1..call.len() - 1]
+            }
+            _ => continue,
+        };
+        let indent = value.find('(').map_or(0, |open| open + 1);
+        let respelt = " ".repeat(indent) + plain + &" ".repeat(value.len() - indent - plain.len());
+        text.replace_range(span_of(value, &text), &respelt);
+    }
+    text
 }
 
 fn collection<'a, 'b>(value: &'a Value<'b>) -> Option<&'a Value<'b>> {
@@ -125,15 +138,17 @@ impl Reader<'_, '_> {
     fn add(&mut self, name: Option<&str>, offset: usize, value: &Value) -> Result<()> {
         let line = self.line_ends.partition_point(|&end| end < offset) + 1;
         let refusal = |cause: String| self.list.refusal(line, name.unwrap_or("?"), &cause);
+        let mut choices = Vec::new();
         let mut cells = Vec::from_iter(name.map(|name| (Field::Name, word(name))));
         cells.extend(match value {
             Value::Object(object) => described(object).map_err(refusal)?,
             Value::StringLit(text) if !is_number(&text.value) => {
-                range(&text.value).map_err(refusal)?
+                ranges::read(&text.value, &mut choices).map_err(refusal)?
             }
             other => vec![(Field::Value, cell(other).map_err(refusal)?)],
         });
         let mut entry = self.list.entry(line, &cells, None)?;
+        entry.choices = choices;
         if let Value::Object(object) = value {
             adapt(object, &mut entry);
         }
@@ -178,38 +193,4 @@ fn cell(value: &Value) -> Result<Cell, String> {
     };
     let text = text.to_owned();
     Ok(Cell { text, span })
-}
-
-/// A range as chess-tuning-tools has it: `Integer(4, 18)`, `Real(0.01, 1, prior='log-uniform')` or `(0.0, 1.0)`.
-fn range(text: &str) -> Result<Vec<(Field, Cell)>, String> {
-    let unlike = || {
-        format!(
-            "{} is neither a number nor a range such as Integer(1, 9) or Real(0, 1)",
-            quoted(text)
-        )
-    };
-    let (kind, arguments) = (text.trim().strip_suffix(')'))
-        .and_then(|text| text.split_once('('))
-        .ok_or_else(unlike)?;
-    let kind = match kind.trim() {
-        "" if arguments.contains('.') => "real",
-        "" => "integer",
-        kind @ ("Integer" | "Real") => kind,
-        _ => return Err(unlike()),
-    };
-    let (mut cells, mut places) = (
-        vec![(Field::Type, word(kind))],
-        [Field::Min, Field::Max, Field::Scale].into_iter(),
-    );
-    for argument in arguments.split(',') {
-        let (field, value) = match argument.split_once('=') {
-            Some((key, value)) => (Field::named(key), value),
-            None => (places.next(), argument),
-        };
-        cells.push((
-            field.ok_or_else(unlike)?,
-            word(value.trim().trim_matches(['"', '\''])),
-        ));
-    }
-    Ok(cells)
 }

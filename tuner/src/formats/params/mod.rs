@@ -4,6 +4,7 @@ mod assignments;
 mod clop;
 mod fields;
 mod json;
+mod ranges;
 mod results;
 mod rows;
 mod toml;
@@ -17,7 +18,7 @@ use super::numbers::is_number;
 use super::table::is_summary_word;
 use super::text::{self, quoted};
 use crate::error::{Error, Result};
-use crate::space::{Parameter, Scale};
+use crate::space::{Choice, Parameter, Scale};
 use assignments::Syntax;
 
 /// weather-factory's `step` is the perturbation at the start of a tune, and `c_end` that at the end.
@@ -42,6 +43,10 @@ pub(crate) struct Entry {
     pub integer: Option<bool>,
     /// Whether it has no type, but comes from a tuner that would play it as a whole number.
     pub seems_whole: bool,
+    /// Whether its value is written with a decimal point.
+    pub has_point: bool,
+    /// The only values that it may have, if the file lists them.
+    pub choices: Vec<Choice>,
     /// Whether its scale is logarithmic.
     pub is_log: bool,
     pub line: usize,
@@ -51,7 +56,7 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    /// The value, or else the middle of the range.
+    /// The value, or else the first choice or the middle of the range.
     pub fn start(&self) -> f64 {
         let [min, max] = [self.min, self.max].map(Option::unwrap_or_default);
         let middle = match self.is_log && min > 0.0 {
@@ -59,12 +64,13 @@ impl Entry {
             false => min.midpoint(max),
         };
         let whole = (self.integer == Some(true)).then(|| middle.round());
-        self.value.or(whole).unwrap_or(middle)
+        let first = self.choices.first().map(|choice| choice.number);
+        self.value.or(first).or(whole).unwrap_or(middle)
     }
 
     /// The parameter as far as the file alone describes it.
     pub fn parameter(&self) -> Parameter {
-        let is_bare = self.min.is_none() && self.max.is_none();
+        let is_bare = self.min.is_none() && self.max.is_none() && !self.has_point;
         let mut parameter = Parameter {
             name: self.name.clone(),
             start: self.start(),
@@ -79,7 +85,9 @@ impl Entry {
                 Scale::Linear
             },
         };
-        if parameter.integer && parameter.min.ceil() <= parameter.max.floor() {
+        if !self.choices.is_empty() {
+            return parameter.with_choices(self.choices.clone());
+        } else if parameter.integer && parameter.min.ceil() <= parameter.max.floor() {
             (parameter.min, parameter.max) = (parameter.min.ceil(), parameter.max.floor());
             parameter.start = parameter.nearest(parameter.start);
         }
@@ -106,6 +114,7 @@ pub(crate) fn read(path: &Path) -> Result<Vec<Entry>> {
 
 /// The parameters in `text`, which has LF line ends and is what the file at `path` holds.
 pub(crate) fn parse(path: &Path, text: &str) -> Result<Vec<Entry>> {
+    let text = &*blanked(text, is_uci_greeting);
     if text::content_lines(text).next().is_none() {
         return Err(Error::in_file(
             path,
@@ -134,8 +143,10 @@ pub(crate) fn parse(path: &Path, text: &str) -> Result<Vec<Entry>> {
         clop::read(text, &mut list)?;
     } else if results::has_fishtest_lines(text) {
         results::read_fishtest(text, &mut list)?;
+    } else if results::has_weather_lines(text) {
+        results::read_weather(text, &mut list)?;
     } else if let Some(syntax) = Syntax::of(first) {
-        syntax.read(&only(text, start..text.len()), &mut list)?;
+        syntax.read(&only(text, start..banner_below(text).max(start)), &mut list)?;
     } else {
         rows::read(text, &mut list)?;
     }
@@ -143,6 +154,10 @@ pub(crate) fn parse(path: &Path, text: &str) -> Result<Vec<Entry>> {
         return Err(Error::in_file(path, "the file has no parameters"));
     }
     list.check_last_row()?;
+    for entry in &mut list.entries {
+        let written = text.get(entry.span.clone()).unwrap_or_default();
+        entry.has_point = written.contains('.') && written.parse().ok() == entry.value;
+    }
     Ok(list.entries)
 }
 
@@ -153,10 +168,38 @@ fn only(text: &str, part: Range<usize>) -> String {
     blanks.chain(text[part].chars()).collect()
 }
 
+/// The text with spaces in place of some lines, so that every line and offset stays.
+fn blanked(text: &str, is_unwanted: impl Fn(&str) -> bool) -> String {
+    let kept = |line: &str| match is_unwanted(line) {
+        true => " ".repeat(line.len()),
+        false => line.to_owned(),
+    };
+    Vec::from_iter(text.split('\n').map(kept)).join("\n")
+}
+
+/// Some engines print their parameters within their answer to `uci`.
+fn is_uci_greeting(line: &str) -> bool {
+    let starts = ["id name ", "id author ", "option name ", "info string "];
+    matches!(line.trim(), "uciok" | "readyok") || starts.iter().any(|start| line.starts_with(start))
+}
+
+/// Where the lines begin that a tuning build printed after its assignments or its JSON.
+fn banner_below(text: &str) -> usize {
+    let is_banner = |line: &&str| {
+        is_prose(line) && Syntax::of(line).is_none() && !line.contains(['"', '}', ':'])
+    };
+    let banner = text
+        .lines()
+        .rev()
+        .filter_map(text::content)
+        .take_while(is_banner);
+    (banner.last()).map_or(text.len(), |line| text::span_of(line, text).start)
+}
+
 /// Whether a line is a banner or a title, and cannot be a parameter with a slip in it.
 fn is_prose(line: &str) -> bool {
     let words = || {
-        line.split([' ', '\t', ',', ';', '|'])
+        line.split([' ', '\u{a0}', '\t', ',', ';', '|'])
             .filter(|word| !word.is_empty())
     };
     words()
@@ -232,7 +275,7 @@ fn fault(entry: &Entry) -> Option<String> {
         format!("its name is longer than the limit of {NAME_CHARS} characters")
     } else if name.contains(char::is_control) {
         "its name has a control character".to_owned()
-    } else if entry.value.is_none() && (entry.min.is_none() || entry.max.is_none()) {
+    } else if entry.value.or(entry.min.and(entry.max)).is_none() && entry.choices.is_empty() {
         "it has no value".to_owned()
     } else if min > max {
         format!("its minimum {min} is above its maximum {max}")

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use indexmap::IndexMap;
+
 use super::List;
 use super::fields::Field;
 use crate::error::{Error, Result};
@@ -42,14 +44,55 @@ pub(super) fn read_fishtest(text: &str, list: &mut List) -> Result<()> {
         };
         let pairs = pairs.ok_or_else(unlike).map_err(refusal)?;
         let fields = Field::all_named(pairs.iter().map(|pair| pair.0)).map_err(refusal)?;
-        let cells = pairs.iter().map(|(_, value)| Cell {
-            text: value.trim().to_owned(),
-            span: span_of(value.trim(), text),
-        });
-        let cells: Vec<_> = fields.into_iter().zip(cells).collect();
-        let mut entry = list.entry(line, &cells, None)?;
-        entry.seems_whole = entry.has_whole_range();
-        list.add(entry)?;
+        let values = pairs.iter().map(|(_, value)| value.trim());
+        add(text, line, fields.into_iter().zip(values), list)?;
     }
     Ok(())
+}
+
+pub(super) fn has_weather_lines(text: &str) -> bool {
+    content_lines(text).any(|(_, line)| weather_parts(line).is_some())
+}
+
+/// The name, value, minimum and maximum in `Tempo = 23(+4.52) in [0, 60]`.
+fn weather_parts(line: &str) -> Option<[&str; 4]> {
+    let (name, rest) = line.rsplit_once(" = ")?;
+    let (value, range) = rest.strip_suffix(']')?.split_once(" in [")?;
+    let (min, max) = range.split_once(',')?;
+    Some([name, value.split('(').next()?, min, max].map(str::trim))
+}
+
+/// weather-factory prints every parameter after each iteration, so the last line of a name counts.
+pub(super) fn read_weather(text: &str, list: &mut List) -> Result<()> {
+    let mut latest = IndexMap::new();
+    for (line, content) in content_lines(text).filter(|(_, line)| line.contains(" = ")) {
+        let parts = weather_parts(content).ok_or_else(|| {
+            let cause = format!(
+                "{} is not like `NAME = VALUE in [MIN, MAX]`",
+                quoted(content)
+            );
+            Error::at(list.path, line, cause)
+        })?;
+        latest.insert(parts[0], (line, parts));
+    }
+    let fields = [Field::Name, Field::Value, Field::Min, Field::Max];
+    (latest.into_values())
+        .try_for_each(|(line, parts)| add(text, line, fields.into_iter().zip(parts), list))
+}
+
+/// Adds a parameter of a tuner that plays whole numbers. Each of `parts` is a slice of `text`.
+fn add<'a>(
+    text: &str,
+    line: usize,
+    parts: impl Iterator<Item = (Field, &'a str)>,
+    list: &mut List,
+) -> Result<()> {
+    let cell = |part: &str| Cell {
+        text: part.to_owned(),
+        span: span_of(part, text),
+    };
+    let cells: Vec<_> = parts.map(|(field, part)| (field, cell(part))).collect();
+    let mut entry = list.entry(line, &cells, None)?;
+    entry.seems_whole = entry.has_whole_range();
+    list.add(entry)
 }

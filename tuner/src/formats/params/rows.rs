@@ -36,7 +36,21 @@ pub(super) fn read(text: &str, list: &mut List) -> Result<()> {
             numbers.learn(0, cell);
         }
     }
-    for row in rows.iter().filter(|row| !is_repeated(row)) {
+    // A tuning build may go on to print its banner. A lone word, or one before empty cells, is
+    // rather what is left of a row.
+    let is_banner = |row: &Record| {
+        header.is_none()
+            && is_title(row, fields.len())
+            && row.text.trim().contains(char::is_whitespace)
+            && !row
+                .text
+                .trim_end_matches(' ')
+                .ends_with([',', ';', '\t', '|'])
+    };
+    for row in rows
+        .iter()
+        .filter(|row| !is_repeated(row) && !is_banner(row))
+    {
         row.check_width()
             .map_err(|cause| Error::at(path, row.line, cause))?;
         // Without a header, only the count of cells says what each one is.
@@ -57,7 +71,7 @@ pub(super) fn read(text: &str, list: &mut List) -> Result<()> {
         // Only SPSA tuners of engines have an r_end. Those without types play whole numbers.
         let is_result = fields.contains(&Value) && fields.contains(&Start);
         let is_spelt_whole = |(field, cell): &(Field, Cell)| {
-            !matches!(field, Value | Start) || !cell.text.contains(['.', ','])
+            !matches!(field, Value | Start) || !cell.text.contains(['.', ',', 'e', 'E'])
         };
         entry.seems_whole = entry.r_end.is_some()
             && entry.has_whole_range()
@@ -130,6 +144,17 @@ fn is_header(row: &Record) -> bool {
     has(Name) && (has(Value) || has(Start) || (has(Min) && has(Max)))
 }
 
+/// Whether it cannot be one of rows that have `width` cells, not even with a slip in it.
+fn is_title(row: &Record, width: usize) -> bool {
+    let is_typed = row.texts().any(|cell| is_integer_type(cell).is_ok());
+    let words = row.text.split([' ', '\t', ',', ';', '|']);
+    let is_short = row.cells.len() == 1 && words.filter(|word| is_number(word)).count() <= 1;
+    count_numbers(row) == 0
+        && !is_typed
+        && row.cells.len() != width
+        && (is_prose(row.text) || (is_short && width >= 4))
+}
+
 /// The rows below any titles, and the fields of the form that comes closest to the first of them.
 fn without_header<'a, 'b>(
     rows: &'a [Record<'b>],
@@ -139,17 +164,8 @@ fn without_header<'a, 'b>(
         .iter()
         .find(|row| count_numbers(row) > 0)
         .map(|row| row.cells.len());
-    let is_title = |row: &&Record| {
-        let is_typed = row.texts().any(|cell| is_integer_type(cell).is_ok());
-        let words = row.text.split([' ', '\t', ',', ';', '|']);
-        let is_short = row.cells.len() == 1 && words.filter(|word| is_number(word)).count() <= 1;
-        count_numbers(row) == 0
-            && !is_typed
-            && width.is_some_and(|width| {
-                row.cells.len() != width && (is_prose(row.text) || (is_short && width >= 4))
-            })
-    };
-    let rows = &rows[rows.iter().take(TITLE_LINES).take_while(is_title).count()..];
+    let is_above = |row: &&Record| width.is_some_and(|width| is_title(row, width));
+    let rows = &rows[rows.iter().take(TITLE_LINES).take_while(is_above).count()..];
     let Some(first) = rows.first() else {
         return Ok((Vec::new(), rows));
     };

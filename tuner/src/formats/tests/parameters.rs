@@ -93,3 +93,89 @@ fn neither_a_row_of_totals_nor_a_doubtful_point_passes_for_a_parameter() {
     let grouped = "name;type;start;min;max\nQueen;int;1.250;0;2.000\n";
     assert_refused(list_params, "p.csv", grouped, "write 1250");
 }
+
+#[test]
+fn what_an_engine_prints_around_its_parameters_is_passed_over() {
+    let rows = "a, int, 1, 0, 2, 1, 0.002\n";
+    for text in [
+        format!("{rows}Tables ready in 1ms\nInput thread started\n"),
+        format!("{rows}Swift 2.1\nuciok\n"),
+        format!("id name Swift\noption name a type spin default 1 min 0 max 2\n{rows}readyok"),
+        "{\"a\": {\"value\": 1, \"min\": 0, \"max\": 2}}\nInput thread started\n".to_owned(),
+    ] {
+        assert_eq!(
+            read(list_params, "p.txt", &text).items,
+            ["a\t1\t0\t2"],
+            "{text}"
+        );
+    }
+    assert_eq!(
+        read(list_params, "p.txt", "a = 1\nInput thread started").items,
+        ["a\t1\t-\t-"]
+    );
+    for broken in [
+        "Tempo",
+        "King Attack Weight,,,",
+        "King Attack Weight, int",
+        "Tempo 1 0 2 1 0.002",
+    ] {
+        assert_refused(list_params, "p.txt", format!("{rows}{broken}"), ":2:");
+    }
+}
+
+#[test]
+fn a_tuners_printout_gives_its_last_values() {
+    let log = "Initial state:\nA = 200 in [100, 400] \nB = -9 in [-40, 0] \n\ngames: 96 (2.58s per game)\n\
+        Final parameters:\nA = 231(+30.52) in [100, 400] \nB = -12(-3.2) in [-40, 0] \n";
+    assert_eq!(
+        read(list_params, "p.txt", log).items,
+        ["A\t231\t100\t400", "B\t-12\t-40\t0"]
+    );
+    assert_refused(list_params, "p.txt", format!("{log}A = 23"), ":9:");
+    let log = "INFO Current optimum:\n{'A': np.float64(2.5e-3), 'B': np.int64(-917), 'C': np.True_, 'D': False}\n";
+    let values = read(list_params, "log.txt", log)
+        .items
+        .concat()
+        .replace("\t-\t-", " ");
+    assert_eq!(values, "A\t0.0025 B\t-917 C\t1 D\t0 ");
+}
+
+#[test]
+fn a_python_range_is_whole_real_or_a_choice_as_it_is_spelt() {
+    for (range, meant) in [
+        ("(1, 5)", "whole 1 5"),
+        ("[1, 5_000]", "whole 1 5000"),
+        ("(1e-3, 5)", "real 0.001 5"),
+        ("(1, 1E2)", "real 1 100"),
+        ("(1e-3, 5, 'log-uniform')", "real 0.001 5"),
+        ("Real(1, 8, prior='log-uniform', base=2)", "real 1 8"),
+        ("(0, 1, 2, 5)", "0|1|2|5"),
+        ("[0.5, 2, 8,]", "0.5|2|8"),
+        ("Categorical([4, 8])", "4|8"),
+        ("(True, False)", "true|false"),
+        ("['a, b', 'c (d)']", "a, b|c (d)"),
+    ] {
+        let text = format!("{{\"parameter_ranges\": {{\"a\": \"{range}\"}}}}");
+        let one = params::parse("p.json".as_ref(), &text).unwrap()[0].parameter();
+        let choices: Vec<_> = one.choices().iter().map(|choice| choice.text()).collect();
+        let kind = if one.integer { "whole" } else { "real" };
+        let found = match choices.is_empty() {
+            true => format!("{kind} {} {}", one.min, one.max),
+            false => choices.join("|"),
+        };
+        assert_eq!(found, meant, "{range}");
+    }
+}
+
+#[test]
+fn a_value_that_is_spelt_as_a_real_one_stays_so() {
+    for (text, is_whole) in [
+        ("a, 3", true),
+        ("a, 3.0", false),
+        ("a = 3.0", false),
+        ("a,5e-1,0,9,1,0.002", false),
+    ] {
+        let one = params::parse("p.txt".as_ref(), text).unwrap()[0].parameter();
+        assert_eq!(one.integer, is_whole, "{text}");
+    }
+}

@@ -1,8 +1,42 @@
 //! What the user says of one parameter, checked against what is known of it.
 
+use serde::Deserialize;
+
 use crate::config::{ChoicesConfig, Number, OptionValue, ParameterConfig, ScaleName};
 use crate::formats::limits::CHOICES;
+use crate::formats::params::Entry;
 use crate::space::{Choice, Parameter, Scale};
+
+/// What an entry of a parameter file asks of `known`. `is_untyped` says that no engine knows its type.
+pub(super) fn of_entry(entry: &Entry, known: &Parameter, is_untyped: bool) -> ParameterConfig {
+    // An engine's own value is a better start than the first choice, or the middle of a range.
+    if let Some(first) = entry.choices.first() {
+        let own = named(&entry.choices, &known.text(known.start)).filter(|_| !known.start.is_nan());
+
+        let label = |choice: &Choice| OptionValue::deserialize(&choice.label).ok();
+        return ParameterConfig {
+            value: label(own.unwrap_or(first)),
+            choices: Some(ChoicesConfig::List(
+                entry.choices.iter().filter_map(label).collect(),
+            )),
+            ..ParameterConfig::default()
+        };
+    }
+    let own = Some(known.start).filter(|&own| entry.min <= Some(own) && Some(own) <= entry.max);
+    let start = entry.value.or(own).unwrap_or(entry.start());
+    let [min, max, step, r_end] =
+        [entry.min, entry.max, entry.step, entry.r_end].map(|value| value.map(Number));
+    ParameterConfig {
+        value: Some(OptionValue::Number(Number(start))),
+        min,
+        max,
+        step,
+        r_end,
+        integer: (entry.integer).or((entry.seems_whole && is_untyped).then_some(true)),
+        scale: entry.is_log.then_some(ScaleName::Log),
+        choices: None,
+    }
+}
 
 /// `known` as the user asks for it. Unless `takes_words`, new choices must be numbers.
 pub(super) fn as_asked(
@@ -16,7 +50,7 @@ pub(super) fn as_asked(
     if min < known.min || max > known.max {
         let (least, most) = (known.min, known.max);
         return Err(format!(
-            "the range of \"{name}\", {min} to {max}, is wider than the {least} to {most} that the engine declares"
+            "the range of \"{name}\", {min} to {max}, is wider than the {least} to {most} that the engine declares; narrow it, or let the engine declare more"
         ));
     }
     if or(asked.step, 1.0) <= 0.0 || or(asked.r_end, 1.0) <= 0.0 {

@@ -8,13 +8,13 @@ use std::collections::HashMap;
 use highlander_engine::Weights;
 
 use crate::config::weights::{self, Assignment};
-use crate::config::{Config, Number, OptionValue, ParameterConfig, ScaleName};
+use crate::config::{Config, ParameterConfig};
 use crate::error::{Error, Result};
 use crate::formats::params;
 use crate::game::uci::option_names::{is_housekeeping, is_preference};
 use crate::game::uci::{Greeting, UciEngine, preflight};
 use crate::space::Parameter;
-use listing::{as_asked, check_value};
+use listing::{as_asked, check_value, of_entry};
 
 /// The group of the embedded engine's weights that steer its search.
 pub(crate) const SEARCH_GROUP: &str = "search.";
@@ -157,28 +157,13 @@ impl Catalog {
     pub fn apply(&mut self, config: &Config) -> Result<()> {
         if let Some(path) = &config.params {
             for entry in params::read(path)? {
-                let [min, max, step, r_end] =
-                    [entry.min, entry.max, entry.step, entry.r_end].map(|value| value.map(Number));
                 let place = |cause| Error::at(path, entry.line, cause);
-                // An engine's own value is a better start than the middle of a range.
-                let own = self.find(&entry.name, &place)?.parameter.start;
-                let own =
-                    Some(own).filter(|own| entry.min <= Some(*own) && Some(*own) <= entry.max);
                 let is_untyped = matches!(self.stranger, Stranger::Welcome) && config.fit.is_none();
-                let asked = ParameterConfig {
-                    value: Some(OptionValue::Number(Number(
-                        entry.value.or(own).unwrap_or(entry.start()),
-                    ))),
-                    min,
-                    max,
-                    step,
-                    r_end,
-                    integer: entry
-                        .integer
-                        .or((entry.seems_whole && is_untyped).then_some(true)),
-                    scale: entry.is_log.then_some(ScaleName::Log),
-                    choices: None,
-                };
+                let asked = of_entry(
+                    &entry,
+                    &self.find(&entry.name, &place)?.parameter,
+                    is_untyped,
+                );
                 self.list(&entry.name, &asked, &place)?;
             }
         }
