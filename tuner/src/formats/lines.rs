@@ -128,8 +128,11 @@ impl Allowance {
 }
 
 impl Source<'_> {
-    /// Visits every line, with its number from 1.
-    pub fn for_each_line(self, mut visit: impl FnMut(usize, &str) -> Result<()>) -> Result<()> {
+    /// Visits every line, with its number from 1. Gives the number of a last one that has no line end.
+    pub fn for_each_line(
+        self,
+        mut visit: impl FnMut(usize, &str) -> Result<()>,
+    ) -> Result<Option<usize>> {
         let mut reader = text::narrowed(&self.name, self.reader)?;
         let (mut pending, mut number) = (Vec::new(), 0);
         loop {
@@ -155,7 +158,10 @@ impl Source<'_> {
                 visit(number, line)?;
             }
             if is_last {
-                return Ok(());
+                return Ok(pending
+                    .last()
+                    .filter(|&&byte| byte != b'\r')
+                    .map(|_| number));
             }
             pending.drain(..end);
             if pending.len() > LINE_BYTES {

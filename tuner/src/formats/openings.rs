@@ -33,18 +33,20 @@ fn read_as(path: &Path, is_chess960: bool) -> Result<(Vec<Position>, Skipped)> {
                 book.add(game.end, &name, game.line, skipped)
             });
         }
-        source.for_each_line(|number, line| {
-            if let Some(line) = text::content(line)
-                && let Some((position, rest)) =
-                    epd::read(&name, number, &as_fen(line), &mut skipped)?
-            {
-                match after_moves(position, rest) {
-                    Ok(position) => book.add(position, &name, number, &mut skipped)?,
-                    Err(cause) => skipped.skip(&name, number, cause),
+        source
+            .for_each_line(|number, line| {
+                if let Some(line) = text::content(line)
+                    && let Some((position, rest)) =
+                        epd::read(&name, number, &as_fen(line), &mut skipped)?
+                {
+                    match after_moves(position, rest) {
+                        Ok(position) => book.add(position, &name, number, &mut skipped)?,
+                        Err(cause) => skipped.skip(&name, number, cause),
+                    }
                 }
-            }
-            Ok(())
-        })
+                Ok(())
+            })
+            .map(drop)
     })?;
     Ok((book.positions, skipped))
 }

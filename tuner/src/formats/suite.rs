@@ -30,22 +30,24 @@ pub(crate) fn read(path: &Path) -> Result<Loaded<Problem>> {
     let mut skipped = Skipped::default();
     lines::for_each_source(path, BOOK_BYTES, |source| {
         let name = source.name.clone();
-        source.for_each_line(|number, line| {
-            if let Some(line) = text::content(line)
-                && let Some((position, rest)) = epd::read(&name, number, line, &mut skipped)?
-            {
-                match problem(position, rest, number) {
-                    Ok(problem) => items.push(problem),
-                    Err(cause) => skipped.skip(&name, number, cause),
+        source
+            .for_each_line(|number, line| {
+                if let Some(line) = text::content(line)
+                    && let Some((position, rest)) = epd::read(&name, number, line, &mut skipped)?
+                {
+                    match problem(position, rest, number) {
+                        Ok(problem) => items.push(problem),
+                        Err(cause) => skipped.skip(&name, number, cause),
+                    }
                 }
-            }
-            if items.len() > SUITE_POSITIONS {
-                let cause =
-                    format!("the suite has more than the limit of {SUITE_POSITIONS} positions");
-                return Err(Error::at(&name, number, cause));
-            }
-            Ok(())
-        })
+                if items.len() > SUITE_POSITIONS {
+                    let cause =
+                        format!("the suite has more than the limit of {SUITE_POSITIONS} positions");
+                    return Err(Error::at(&name, number, cause));
+                }
+                Ok(())
+            })
+            .map(drop)
     })?;
     let warnings = skipped.finish(path, items.len() as u64, "test positions")?;
     Ok(Loaded { items, warnings })

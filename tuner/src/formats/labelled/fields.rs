@@ -6,6 +6,7 @@ use crate::formats::{cells, epd};
 
 /// A line has no more numbers than this that could be its label.
 const MOST_NUMBERS: usize = 8;
+const OUTLINE_CHARS: usize = 400;
 
 #[derive(Clone, Copy)]
 pub(super) struct Number {
@@ -113,6 +114,26 @@ impl Fields {
             (self.numbers.iter()).fold(0, |marks, one| marks << 1 | u8::from(one.is_marked));
         (self.has_commas, self.numbers.len(), marks)
     }
+}
+
+/// Whether the line ends within brackets or quotes.
+pub(super) fn is_unclosed(line: &str) -> bool {
+    line.rfind('[') > line.rfind(']') || line.matches('"').count() % 2 == 1
+}
+
+/// The form of what follows the four fields of a position, with a 9 for each run of digits: `9 9 [9.9]`.
+pub(super) fn outline(line: &str) -> String {
+    let rest = line.splitn(4, ' ').last().unwrap_or_default();
+    let rest = rest.trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '-');
+    let mut outline = String::new();
+    for letter in rest.chars().take(OUTLINE_CHARS) {
+        match (letter, outline.ends_with('9')) {
+            ('0'..='9', true) | ('-' | '+', false) => {}
+            ('0'..='9', false) => outline.push('9'),
+            _ => outline.push(letter),
+        }
+    }
+    outline
 }
 
 /// A first row that names the columns, such as `id,fen,eval,result`.

@@ -3,6 +3,7 @@
 mod columns;
 mod fields;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use highlander_engine::Position;
@@ -13,10 +14,12 @@ use super::skipped::Skipped;
 use super::{epd, pgn, text};
 use crate::error::{Error, Result};
 use columns::{Columns, Label};
-use fields::{Fields, Header};
+use fields::{Fields, Header, is_unclosed, outline};
 
 /// How many lines show which of their columns holds the results.
 const SURVEYED_LINES: usize = 10_000;
+
+const CUT_SHORT: &str = "the line seems to be cut short";
 
 /// A position, and how its game ended.
 #[derive(Clone, Debug)]
@@ -24,6 +27,8 @@ pub(crate) struct Labelled {
     pub position: Position,
     /// White's score, from 0 to 1.
     pub score: f64,
+    /// Whether the score is known to be White's. A line of a file does not show it.
+    pub is_of_game: bool,
     /// Counts the games of a file from 0. Lines count as one game while they have one score
     /// and their move numbers rise.
     pub game: u64,
@@ -58,12 +63,13 @@ struct Output<Visit> {
 }
 
 impl<Visit: FnMut(Labelled)> Output<Visit> {
-    fn add(&mut self, position: Position, score: f64) {
+    fn add(&mut self, position: Position, score: f64, is_of_game: bool) {
         self.positions += 1;
         let game = self.games - 1;
         (self.visit)(Labelled {
             position,
             score,
+            is_of_game,
             game,
         });
     }
@@ -83,7 +89,7 @@ impl<Visit: FnMut(Labelled)> Output<Visit> {
                     (self.last).is_some_and(|(before, then)| before == score && then < time);
                 self.last = Some((score, time));
                 self.games += u64::from(!goes_on);
-                self.add(position, score);
+                self.add(position, score, false);
             }
             Label::Missing => skipped.skip(path, number, "the position has no result"),
             Label::Doubtful => skipped.skip(path, number, "either number could be the result"),
@@ -111,7 +117,7 @@ fn read_games(
         match game.score() {
             Ok(score) => {
                 output.games += 1;
-                (game.positions.into_iter()).for_each(|position| output.add(position, score));
+                (game.positions.into_iter()).for_each(|position| output.add(position, score, true));
             }
             Err(cause) => skipped.skip(&path, game.line, cause),
         }
@@ -132,7 +138,9 @@ fn read_lines(
         (lines.into_iter()).try_for_each(|line| output.add_line(&path, line, &columns, skipped))?;
         Ok::<_, Error>(columns)
     };
-    source.for_each_line(|number, line| {
+    // Each line is held back until it is known not to be the last.
+    let (mut held, mut outlines) = (None, BTreeSet::new());
+    let unended = source.for_each_line(|number, line| {
         let Some(line) = text::content(line) else {
             return Ok(());
         };
@@ -146,15 +154,40 @@ fn read_lines(
         else {
             return Ok(());
         };
-        let line = (number, position, Fields::of(rest));
+        if is_unclosed(line) {
+            skipped.skip(&path, number, CUT_SHORT);
+            return Ok(());
+        }
+        let Some((line, ending)) = held.replace((
+            (number, position, Fields::of(rest)),
+            outline(ordered.as_deref().unwrap_or(line)),
+        )) else {
+            return Ok(());
+        };
         if let Some(columns) = &columns {
             return output.add_line(&path, line, columns, skipped);
         }
+        outlines.insert(ending);
         waiting.push(line);
         if waiting.len() == SURVEYED_LINES {
             columns = Some(survey(std::mem::take(&mut waiting), output, skipped)?);
         }
         Ok(())
     })?;
+    // What is left of `0.5` or `1/2` is a label too.
+    if let Some((line, ending)) = held {
+        let is_start_of = |other: &String| other.len() > ending.len() && other.starts_with(&ending);
+        if unended == Some(line.0) && outlines.iter().any(is_start_of) {
+            skipped.skip(
+                &path,
+                line.0,
+                format_args!("{CUT_SHORT}; if it is whole, add a line end"),
+            );
+        } else if let Some(columns) = &columns {
+            output.add_line(&path, line, columns, skipped)?;
+        } else {
+            waiting.push(line);
+        }
+    }
     survey(waiting, output, skipped).map(drop)
 }

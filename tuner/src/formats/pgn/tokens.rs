@@ -81,10 +81,11 @@ fn first_word(text: &str) -> &str {
 
 fn take_tag<'a>(inside: &'a str, rest: &mut &'a str) -> Token<'a> {
     let (name, after) = inside.split_once('"').unwrap_or((inside, ""));
-    // Many programs leave quotes in a value unescaped, so only a quote before `]` ends it.
+    // Many programs leave quotes in a value unescaped, so a value ends at the `"]` that another
+    // tag follows, or else at the last one.
     let end = after.match_indices('"').find_map(|(index, _)| {
         let following = after[index + 1..].trim_start().strip_prefix(']')?;
-        let is_last = !following.starts_with(['"', '\\']);
+        let is_last = starts_with_tag(following) || !following.contains("\"]");
         is_last.then_some((&after[..index], following))
     });
     let (value, following) = end.unwrap_or((after, ""));
@@ -93,6 +94,15 @@ fn take_tag<'a>(inside: &'a str, rest: &mut &'a str) -> Token<'a> {
         name: name.trim(),
         value: value.trim(),
     }
+}
+
+fn starts_with_tag(text: &str) -> bool {
+    let is_in_name = |letter: char| letter.is_alphanumeric() || "_ ".contains(letter);
+    let inside = text.trim_start().strip_prefix('[');
+    inside.is_some_and(|inside| {
+        inside.starts_with(char::is_alphabetic)
+            && inside.trim_start_matches(is_in_name).starts_with('"')
+    })
 }
 
 /// Takes `word`, or the move number that it starts with, off the front of `rest`.

@@ -3,6 +3,8 @@
 use highlander_engine::{Color, Move, Position};
 
 const LINE_WIDTH: usize = 79;
+/// PGN allows 255 characters in a line, of which a tag's name and signs take some.
+const VALUE_BYTES: usize = 220;
 
 /// The tags that every game starts with, before `Result`, and their values when unknown.
 const ROSTER: [(&str, &str); 6] = [
@@ -17,6 +19,7 @@ const ROSTER: [(&str, &str); 6] = [
 /// One game, ending in a blank line. Each move has a comment, which may be empty.
 ///
 /// `Result`, `Variant`, `SetUp`, `FEN` and any missing tag of the standard roster are added.
+/// A value that is too long for PGN goes on in `Name2`, `Name3` and so on; in the roster it is cut.
 pub(crate) fn write_game(
     tags: &[(&str, String)],
     start: &Position,
@@ -38,7 +41,19 @@ pub(crate) fn write_game(
     }
     for (name, value) in tags {
         if ROSTER.iter().all(|standard| standard.0 != *name) {
-            text += &tag(name, value);
+            let mut rest = value.as_str();
+            for number in 1.. {
+                let suffix = if number > 1 {
+                    number.to_string()
+                } else {
+                    String::new()
+                };
+                text += &tag(&format!("{name}{suffix}"), rest);
+                rest = &rest[fitting_part(rest).len()..];
+                if rest.is_empty() {
+                    break;
+                }
+            }
         }
     }
     text.push('\n');
@@ -63,11 +78,24 @@ pub(crate) fn write_game(
 }
 
 pub(super) fn tag(name: &str, value: &str) -> String {
-    let value = value
+    let value = fitting_part(value)
         .replace('\\', "\\\\")
         .replace('"', "\\\"")
         .replace(char::is_control, " ");
     format!("[{name} \"{value}\"]\n")
+}
+
+/// As much of `value` as one tag holds; of a list, whole items.
+fn fitting_part(value: &str) -> &str {
+    let mut bytes = 0;
+    let overflows = |&(_, letter): &(usize, char)| {
+        bytes += letter.len_utf8() + usize::from(matches!(letter, '\\' | '"'));
+        bytes > VALUE_BYTES
+    };
+    match value.char_indices().find(overflows) {
+        Some((end, _)) => &value[..value[..end].rfind(',').map_or(end, |comma| comma + 1)],
+        None => value,
+    }
 }
 
 fn words(start: &Position, moves: &[(Move, String)]) -> Vec<String> {

@@ -35,6 +35,9 @@ fn loosely_written_games_are_understood() {
         "1.e4 1…c5*",
         "[White \"a \"b\" [c]\"][Black \"d\"] e4 c5",
         "1. e4 c5 * {over}",
+        r#"[White "Owl [\"dev\"] 2"] e4 c5"#,
+        r#"[White "Owl ["dev"] 2"] [Site "C:\"] e4 c5"#,
+        r#"[White "a\"] [FEN \"b"] e4 c5"#,
     ] {
         let book = read(list_openings, "book.pgn", text);
         assert_eq!(
@@ -242,4 +245,45 @@ fn pgn_extract_accepts_a_written_game() {
     let output = with_file("game.pgn", written_game().0, check).unwrap();
     assert_eq!(String::from_utf8_lossy(&output.stderr), "");
     assert!(String::from_utf8_lossy(&output.stdout).contains("O-O"));
+}
+
+#[test]
+fn a_long_value_goes_on_in_further_tags() {
+    let values = Vec::from_iter((0..60).map(|number| format!("é\"{number}=1"))).join(",");
+    let tags = [("White", "\"".repeat(300)), ("Values", values.clone())];
+    let text = pgn::write_game(&tags, &Position::start(), &[], "*");
+    assert!(text.lines().all(|line| line.len() <= 255));
+    let part = |name: &str| {
+        let rest = text.split_once(&format!("[{name} \"")).unwrap().1;
+        rest.split_once("\"]\n").unwrap().0.replace("\\\"", "\"")
+    };
+    assert_eq!(["Values", "Values2", "Values3"].map(part).concat(), values);
+}
+
+#[test]
+fn a_line_cut_short_anywhere_never_gives_another_label() {
+    for form in [
+        "[0.5]",
+        "c9 \"1/2-1/2\";",
+        "| 10 | 0.5",
+        "0.5",
+        "1/2-1/2",
+        ",1,0.5",
+        "0.5 17",
+    ] {
+        let line = format!("{SICILIAN} 0 2 {form}");
+        for end in SICILIAN.len()..=line.len() {
+            let text = format!("{line}\n{}", &line[..end]);
+            let Loaded { items, warnings } = read(list_labelled, "a.txt", &text);
+            assert!(items.iter().all(|item| item.ends_with("\t0.5")), "{text}");
+            assert_eq!(items.len() + warnings.len(), 2, "{text}");
+            assert!(end < line.len() || warnings.is_empty(), "{text}");
+        }
+    }
+    let mended = read(
+        list_labelled,
+        "a.txt",
+        format!("{SICILIAN} [0.\n{SICILIAN} 0.5\n{SICILIAN} 0 2 0\n"),
+    );
+    assert_eq!((mended.items.len(), mended.warnings.len()), (2, 1));
 }
