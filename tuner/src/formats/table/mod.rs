@@ -114,6 +114,15 @@ impl<'a> Body<'a> {
                     "{} begins a comment; if it is a label, put it in quotes",
                     quoted(&record.cells[0].text)
                 );
+                // `#3` is as likely the name of a sample as a row that was switched off.
+                if record
+                    .text
+                    .trim_start()
+                    .strip_prefix('#')
+                    .is_some_and(|rest| !rest.starts_with(' '))
+                {
+                    return Err(cause + ", and if not, a space after the #");
+                }
                 self.left_out.push((record.line, cause));
             }
             return Ok(());

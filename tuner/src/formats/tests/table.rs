@@ -65,12 +65,16 @@ fn the_header_is_found_even_without_the_names_asked_for() {
 fn rows_that_are_numbered_with_a_hash_are_never_left_out_in_silence() {
     let warning = |text| read_xy(text).unwrap().warning;
     assert!(
-        warning("run,x,y\nfirst,1,2\n#2,3,4")
+        warning("run,x,y\nfirst,1,2\n# 2,3,4")
             .unwrap()
-            .contains(":3: left out: \"#2\" begins a comment")
+            .contains(":3: left out: \"# 2\" begins a comment")
     );
     assert_eq!(warning("x,y\n1,2\n#3,4"), None);
-    let message = read_xy("run,x,y\n#1,1,2\n#2,3,4").unwrap_err().to_string();
+    let doubtful = read_xy("run,x,y\nfirst,1,2\n#2,3,4").unwrap_err();
+    assert!(doubtful.to_string().contains(":3: \"#2\" begins a comment"));
+    let message = read_xy("run,x,y\n# 1,1,2\n# 2,3,4")
+        .unwrap_err()
+        .to_string();
     assert!(
         message.contains(":2: left out") && message.contains(":3: left out"),
         "{message}"
