@@ -15,7 +15,7 @@ use highlander_engine::weight_file;
 use serde_json::Value;
 
 use crate::error::{Error, Result};
-use crate::formats::cells::{write_cell, write_number};
+use crate::formats::cells::write_cell;
 use crate::formats::code;
 use crate::formats::text::quoted;
 use crate::space::Parameter;
@@ -57,6 +57,20 @@ impl Format {
         )
     }
 
+    /// Whether the tool hands this name to an engine as it is. None of them knows of quotes.
+    fn carries(self, name: &str) -> bool {
+        // A match runner takes `option.NAME=VALUE`, which two of the tuners split at spaces.
+        let (is_argument, is_word) = (!name.contains('='), !name.contains(char::is_whitespace));
+        let is_cell = write_cell(name) == name;
+        match self {
+            Self::Fastchess => is_argument,
+            Self::Fishtest => is_argument && is_cell,
+            Self::WeatherFactory => is_argument && is_word,
+            Self::OpenbenchInput => is_argument && is_word && is_cell,
+            _ => true,
+        }
+    }
+
     /// The format that a file's extension asks for.
     pub fn of_file(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_lowercase().as_str() {
@@ -92,19 +106,19 @@ pub(crate) fn render(format: Format, parameters: &[Parameter]) -> Result<String>
                 .iter()
                 .map(|parameter| (parameter.name.as_str(), parameter.start)),
         ),
-        Format::Json => object(|parameter| parameter.json(parameter.start)),
+        Format::Json => object(|parameter| parameter.typed_json(parameter.start)),
         Format::Uci => lines(|parameter| {
             format!(
                 "setoption name {} value {}",
                 parameter.name,
-                parameter.text(parameter.start)
+                parameter.typed_text(parameter.start)
             )
         }),
         Format::Openbench => lines(|parameter| {
             format!(
                 "{}, {}",
                 name_cell(parameter),
-                write_number(parameter.start)
+                parameter.typed_number(parameter.start)
             )
         }),
         Format::Fastchess => {
@@ -133,6 +147,8 @@ fn check(format: Format, parameter: &Parameter) -> Result<()> {
         "its value is not a number"
     } else if parameter.name.contains(char::is_control) {
         "its name has a control character"
+    } else if !format.carries(&parameter.name) {
+        "the other tool would cut or change such a name; rename the option in the engine"
     } else if needs_bounds && !parameter.choices().is_empty() {
         "this format has no choices"
     } else if needs_bounds && !parameter.range().is_finite() {
@@ -161,7 +177,7 @@ fn argument(parameter: &Parameter) -> String {
     let word = format!(
         "option.{}={}",
         parameter.name,
-        parameter.text(parameter.start)
+        parameter.typed_text(parameter.start)
     );
     if word
         .replacen('=', "", 1)

@@ -49,6 +49,8 @@ fn every_export_reads_back_whatever_name_comes_first() {
     for _ in AWKWARD_NAMES {
         parameters.rotate_left(1);
         for &format in Format::value_variants() {
+            let mut parameters = parameters.clone();
+            parameters.retain(|one| format.carries(&one.name));
             let text = render(format, &parameters).unwrap();
             let entries = with_file("export", &text, weights::read)
                 .unwrap_or_else(|error| panic!("{error}\n{text}"));
@@ -86,16 +88,20 @@ fn each_format_has_its_tools_layout() {
             "option.Tempo=12 'option.Lmr Base=0.75'\n",
         ),
         (
-            Format::OpenbenchInput,
-            "Tempo, int, 12, 0, 40, 2, 0.002\nLmr Base, float, 0.75, 0, 2, 0.1, 0.002",
-        ),
-        (
             Format::Fishtest,
             "Tempo,12,0,40,2,0.002\nLmr Base,0.75,0,2,0.1,0.002\n",
         ),
     ] {
         assert_eq!(render(format, &parameters).unwrap(), expected);
     }
+    let parameters = [
+        parameters[0].clone(),
+        Parameter::real("Lmr", 0.75, 0.0, 2.0),
+    ];
+    assert_eq!(
+        render(Format::OpenbenchInput, &parameters).unwrap(),
+        "Tempo, int, 12, 0, 40, 2, 0.002\nLmr, float, 0.75, 0, 2, 0.1, 0.002"
+    );
     let text = render(Format::WeatherFactory, &parameters).unwrap();
     let tempo = &with_file("config.json", text, params::read).unwrap()[0];
     assert_eq!(
@@ -166,4 +172,31 @@ fn tuners_of_whole_numbers_get_them_and_are_not_given_real_ones_in_silence() {
     assert_eq!(written["Depth"]["step"], 1.5);
     let warning = losses(Format::Fishtest, &parameters).concat();
     assert!(warning.contains("Base") && !warning.contains("Depth"));
+}
+
+#[test]
+fn a_name_that_the_other_tool_would_cut_is_refused() {
+    for (format, name) in [
+        (Format::OpenbenchInput, "King Safety"),
+        (Format::OpenbenchInput, "Passer(2,3)"),
+        (Format::Fishtest, "Passer(2,3)"),
+        (Format::WeatherFactory, "King Safety"),
+        (Format::Fastchess, "a=b"),
+    ] {
+        let error = render(format, &[Parameter::integer(name, 1.0, 0.0, 9.0)]).unwrap_err();
+        assert!(error.to_string().contains(name), "{error}");
+    }
+}
+
+#[test]
+fn a_real_number_keeps_its_point() {
+    for (format, value, expected) in [
+        (Format::Uci, 3.0, "setoption name a value 3.0\n"),
+        (Format::Fastchess, 1e-9, "option.a=1.0e-9\n"),
+        (Format::Openbench, 3.0, "a, 3.0\n"),
+        (Format::Json, 3.0, "{\n  \"a\": 3.0\n}\n"),
+    ] {
+        let parameters = [Parameter::real("a", value, 0.0, 9.0)];
+        assert_eq!(render(format, &parameters).unwrap(), expected);
+    }
 }

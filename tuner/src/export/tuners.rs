@@ -12,17 +12,16 @@ use crate::space::{Parameter, Scale};
 const USUAL_R_END: f64 = 0.002;
 
 pub(super) fn openbench(parameter: &Parameter) -> String {
-    let cells = spsa_settings(parameter).map(write_number).join(", ");
+    let cells = spsa_cells(parameter).join(", ");
     format!("{}, {}, {cells}", name_cell(parameter), kind(parameter))
 }
 
 pub(super) fn fishtest(parameter: &Parameter) -> String {
-    let mut cells = spsa_settings(parameter).map(write_number);
-    // Nothing else tells a real parameter from a whole one.
-    if !parameter.integer && !cells[0].contains(['.', 'e']) {
-        cells[0] += ".0";
-    }
-    format!("{},{}", name_cell(parameter), cells.join(","))
+    format!(
+        "{},{}",
+        name_cell(parameter),
+        spsa_cells(parameter).join(",")
+    )
 }
 
 pub(super) fn weather_factory(parameter: &Parameter) -> Value {
@@ -93,6 +92,12 @@ pub(crate) fn losses(format: Format, parameters: &[Parameter]) -> Vec<String> {
 
 fn kind(parameter: &Parameter) -> &'static str {
     if parameter.integer { "int" } else { "float" }
+}
+
+fn spsa_cells(parameter: &Parameter) -> [String; 5] {
+    let mut cells = spsa_settings(parameter).map(write_number);
+    cells[0] = parameter.typed_number(parameter.start);
+    cells
 }
 
 /// Start, minimum, maximum, c_end and r_end.

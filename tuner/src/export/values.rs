@@ -73,7 +73,11 @@ impl Values {
 
     /// The template with the values in place, and a warning for what either has that the other lacks.
     pub fn fill(&self, template: &Template) -> Result<(String, Vec<String>)> {
-        let values: Vec<_> = (self.all.iter().map(|one| (one.name.as_str(), one.start))).collect();
+        let values: Vec<_> = (self
+            .all
+            .iter()
+            .map(|one| (one.name.as_str(), one.typed_number(one.start))))
+        .collect();
         let text = template.fill(&values)?;
         let wanted = self
             .run
@@ -149,8 +153,5 @@ fn embedded(assignments: &[Assignment]) -> Result<Vec<Parameter>> {
 }
 
 fn foreign(one: &Assignment) -> Parameter {
-    Parameter {
-        integer: one.value.fract() == 0.0,
-        ..Parameter::real(&one.name, one.value, f64::NEG_INFINITY, f64::INFINITY)
-    }
+    Parameter::bare(&one.name, one.value)
 }

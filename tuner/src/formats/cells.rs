@@ -20,6 +20,14 @@ pub(crate) fn write_number(value: f64) -> String {
     }
 }
 
+/// A number as a real one, which some programs know only by its decimal point.
+pub(crate) fn with_point(mut number: String) -> String {
+    if !number.contains('.') {
+        number.insert_str(number.find('e').unwrap_or(number.len()), ".0");
+    }
+    number
+}
+
 /// A cell of a comma-separated row that reads back as `text`.
 pub(crate) fn write_cell(text: &str) -> String {
     if text.contains([',', ';', '"', '\t', '|']) || text.starts_with(['#', '/', '{', '[']) {

@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::cells::write_number;
 use super::limits::{FILE_BYTES, NAME_CHARS};
 use super::text::{self, some_names};
 use crate::error::{Error, Result};
@@ -59,32 +58,45 @@ impl Template {
     }
 
     /// The text with the values in place. Braces around anything else stay as they are.
-    pub fn fill(&self, values: &[(&str, f64)]) -> Result<String> {
-        let by_name: HashMap<_, _> = values.iter().copied().collect();
-        let mut filled = String::with_capacity(self.text.len());
-        let mut copied = 0;
-        for range in &self.braced {
-            let inside = &self.text[range.clone()];
-            if let Some(&value) = by_name.get(inside) {
-                filled.extend([&self.text[copied..range.start - 1], &write_number(value)]);
-                copied = range.end + 1;
-            }
-        }
+    pub fn fill(&self, values: &[(&str, String)]) -> Result<String> {
         if let Some(slip) = self.find_slip(values) {
             return Err(slip.error(|cause| Error::at(&self.path, slip.line, cause)));
         }
-        if copied == 0 {
+        let filled = self.replace(values, |_| true);
+        if filled == self.text {
             let example = values.first().map_or("Name", |value| value.0);
             return Err(
                 Error::in_file(&self.path, "the template names none of the parameters")
                     .hint(format!("write {{{example}}} where that value goes")),
             );
         }
-        Ok(filled + &self.text[copied..])
+        Ok(filled)
+    }
+
+    /// An argument of a command with the values in place. `${name}` is a shell's own.
+    pub fn fill_argument(argument: &str, values: &[(&str, String)]) -> String {
+        Self::of_text(argument.to_owned()).replace(values, |before| !before.ends_with('$'))
+    }
+
+    /// It takes one pass, so that braces in a value stay. `is_ours` sees the text before a brace.
+    fn replace(&self, values: &[(&str, String)], is_ours: fn(&str) -> bool) -> String {
+        let by_name: HashMap<_, _> = values.iter().map(|(name, value)| (*name, value)).collect();
+        let (mut filled, mut copied) = (String::with_capacity(self.text.len()), 0);
+        for range in &self.braced {
+            let before = &self.text[copied..range.start - 1];
+            if let Some(value) = by_name
+                .get(&self.text[range.clone()])
+                .filter(|_| is_ours(before))
+            {
+                filled.extend([before, value]);
+                copied = range.end + 1;
+            }
+        }
+        filled + &self.text[copied..]
     }
 
     /// A warning about the names in braces that have no value. They may be the user's own code.
-    pub fn unfilled(&self, values: &[(&str, f64)]) -> Option<String> {
+    pub fn unfilled<T>(&self, values: &[(&str, T)]) -> Option<String> {
         let known: HashSet<_> = values.iter().map(|value| value.0).collect();
         let mut names = self.names();
         names.retain(|name| !known.contains(name));
@@ -99,7 +111,7 @@ impl Template {
         };
         let names = some_names(names.into_iter())?;
         Some(format!(
-            "{place}these names in braces have no value, and stay as they are: {names}"
+            "{place}these names in braces have no value: {names}"
         ))
     }
 
@@ -118,7 +130,7 @@ impl Template {
     }
 
     /// The first braces around what is nearly the name of a parameter.
-    pub fn find_slip(&self, values: &[(&str, f64)]) -> Option<Slip> {
+    pub fn find_slip<T>(&self, values: &[(&str, T)]) -> Option<Slip> {
         let names: HashSet<_> = values.iter().map(|value| value.0).collect();
         let contents =
             || (self.braced.iter()).map(|range| (range.start, &self.text[range.clone()]));

@@ -8,12 +8,12 @@ use super::resolve::Findings;
 use super::{Catalog, Games, Plan, SEARCH_GROUP, ladder};
 use crate::arena::Engine;
 use crate::config::{Budget, Config, EngineConfig, LimitSpec, Number, Source};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formats::template::Template;
 use crate::game::uci::{PATH_PLACEHOLDER, UciEngine, preflight};
 use crate::game::{EmbeddedEngine, Limit};
 use crate::process::CommandLine;
-use crate::space::Space;
+use crate::space::{Parameter, Space};
 use crate::strategy::Kind;
 
 /// Parts of names that mark a parameter of the search.
@@ -35,6 +35,8 @@ const SEARCH_WORDS: [&str; 15] = [
     "window",
 ];
 
+const FREE_AT_A_DEPTH: &str =
+    "at a fixed depth, pruning less is free, so search parameters need --nodes or --tc";
 const TRIAL_NODES: u64 = 2000;
 
 impl EngineConfig {
@@ -81,6 +83,18 @@ impl EngineConfig {
 }
 
 impl Plan {
+    /// The weights that are not tuned, with all that is known of them.
+    pub fn fixed_parameters(&self) -> Vec<Parameter> {
+        let describe = |(name, start): (String, f64)| match self.config().held.get(&name) {
+            Some(held) => Parameter {
+                start,
+                ..held.parameter(&name)
+            },
+            None => Parameter::bare(&name, start),
+        };
+        self.fixed().into_iter().map(describe).collect()
+    }
+
     /// The engine that plays `games`, with the tuned weights open.
     pub fn engine(&self, games: &Games) -> Result<Engine> {
         let Some(settings) = &games.engine else {
@@ -88,6 +102,8 @@ impl Plan {
         };
         let mut engine = settings.uci()?;
         (engine.fixed, engine.tuned) = (self.fixed(), self.tuned());
+        let all = self.space.iter().cloned().chain(self.fixed_parameters());
+        engine.reals = all.filter(Parameter::is_real).map(|one| one.name).collect();
         if let Some(megabytes) = settings.small_hash {
             engine.shrink_table(megabytes.0, games.rules.limit);
         }
@@ -136,7 +152,7 @@ impl Plan {
             config.play.adjudicate = Some(rules.adjudicate);
             findings
                 .warnings
-                .extend(depth_warning(&space, games, target));
+                .extend(check_depth(&space, games, target)?);
             findings.games = Some(match budget {
                 Budget::Count(games) => games as f64,
                 Budget::Time(span) => {
@@ -168,6 +184,13 @@ fn settle_limits(
                 .error(name, format!("the template has no {{{name}}}"));
             return Err(error.suggest(name, names));
         }
+        let weights = engine.weights(&start);
+        if let Some(cause) = template
+            .unfilled(&weights)
+            .filter(|_| template.find_slip(&weights).is_none())
+        {
+            return Err(Error::input(cause).hint("give each a value under [fixed], or put a space after a brace that is the file's own"));
+        }
     }
     if is_checked {
         let greeting = preflight::greet(engine, &start)?;
@@ -187,6 +210,15 @@ fn settle_limits(
     match preflight::choose_limit(&[(engine, &start)])? {
         Limit::Nodes(_) => choose_target(config).map(|()| true),
         other => {
+            if let (Limit::Depth(_), Some(name)) = (other, of_search(space)) {
+                let cause = format!(
+                    "the engine does not count nodes, and \"{name}\" looks like a search parameter"
+                );
+                return Err(Error::input(cause).hint(FREE_AT_A_DEPTH).hint(format!(
+                    "give --tc, or {} to tune only the evaluation",
+                    other.flag()
+                )));
+            }
             config.play.set_limit(other);
             Ok(false)
         }
@@ -221,26 +253,32 @@ fn try_engine(engine: &UciEngine, space: &Space, config: &mut Config) -> Result<
             .warnings
             .extend(preflight::score_warning(&engine, &start, limit)?);
     }
-    if let Some((template, _)) = &engine.file {
-        (effects.warnings).extend(template.unfilled(&engine.weights(&start)));
-    }
+
     settings.reuse.get_or_insert(effects.reuse_is_safe);
     Ok(effects.warnings)
 }
 
-fn depth_warning(space: &Space, games: &Games, limit: Limit) -> Option<String> {
-    let Limit::Depth(_) = limit else { return None };
+/// The first name that looks like that of a search parameter.
+fn of_search(space: &Space) -> Option<&String> {
     let is_of_search = |name: String| SEARCH_WORDS.iter().any(|word| name.contains(word));
-    let mut names = space.iter().map(|parameter| &parameter.name);
-    let suspect = names.find(|name| is_of_search(name.to_lowercase()));
-    let warning =
-        "at a fixed depth, pruning less is free, so search parameters need --nodes or --tc";
-    match suspect {
-        Some(name) => Some(format!("{warning}; \"{name}\" looks like one")),
-        // Only the embedded engine's names tell for certain.
-        None => games
-            .engine
-            .is_some()
-            .then(|| format!("{warning}; evaluation weights are fine")),
+    let free = space.iter().filter(|one| !one.is_pinned());
+    free.map(|one| &one.name)
+        .find(|name| is_of_search(name.to_lowercase()))
+}
+
+/// Refuses search parameters at a fixed depth. Only the embedded engine's names tell for certain,
+/// so another's get a warning.
+fn check_depth(space: &Space, games: &Games, limit: Limit) -> Result<Option<String>> {
+    match (limit, of_search(space), &games.engine) {
+        (Limit::Depth(_), Some(name), None) => Err(Error::input(format!(
+            "{FREE_AT_A_DEPTH}; \"{name}\" is one"
+        ))),
+        (Limit::Depth(_), Some(name), _) => Ok(Some(format!(
+            "{FREE_AT_A_DEPTH}; \"{name}\" looks like one"
+        ))),
+        (Limit::Depth(_), None, Some(_)) => Ok(Some(format!(
+            "{FREE_AT_A_DEPTH}; evaluation weights are fine"
+        ))),
+        _ => Ok(None),
     }
 }

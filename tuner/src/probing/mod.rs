@@ -35,6 +35,8 @@ pub(crate) struct Style {
 pub(crate) enum Task {
     /// Reads the scores under each set of values in turn.
     Scores(Vec<Vec<f64>>),
+    /// Reads the scores under one set, in a way that the engine may not know. It ends at the first stall.
+    Trial(Vec<f64>),
     /// Reads the change of score that each parameter makes.
     Sweep(Sweep),
 }
@@ -67,31 +69,26 @@ impl ProbeJob {
         let all_fit = |sets: &[Vec<f64>]| sets.iter().all(|values| values.len() == weights);
         match &self.task {
             Task::Scores(sets) => all_fit(sets),
+            Task::Trial(values) => values.len() == weights,
             Task::Sweep(sweep) => all_fit(&sweep.ends) && sweep.tree.is_sound(weights),
         }
     }
 
     pub fn run(&self, engine: &UciEngine) -> Result<ProbeResult> {
         let question = |bytes| self.style.query.about(&Position::unpack(bytes)?);
+        let is_trial = matches!(self.task, Task::Trial(_));
         let mut prober = Prober {
             style: self.style,
-            scorer: Scorer::new(engine),
+            is_trial,
+            scorer: Scorer::new(engine, is_trial),
             questions: self.positions.iter().map(question).collect(),
             result: ProbeResult::default(),
         };
         let count = self.positions.len();
         let readings = match &self.task {
             Task::Sweep(sweep) => sweep.run(count, |values, asked| prober.score(values, asked))?,
-            Task::Scores(sets) => {
-                let all: Vec<usize> = (0..count).collect();
-                let scores = sets.iter().map(|values| prober.score(values, &all));
-                let scores: Vec<_> = scores.collect::<Result<_>>()?;
-                let of = |at: usize| {
-                    let sets = (0..).zip(&scores);
-                    sets.map(|(set, scores)| Some((set, scores[at]?))).collect()
-                };
-                (0..count).map(of).collect()
-            }
+            Task::Scores(sets) => prober.score_all(sets)?,
+            Task::Trial(values) => prober.score_all(std::slice::from_ref(values))?,
         };
         Ok(ProbeResult {
             readings,
@@ -103,6 +100,7 @@ impl ProbeJob {
 
 struct Prober<'a> {
     style: Style,
+    is_trial: bool,
     scorer: Scorer<'a>,
     questions: Vec<Option<Question>>,
     result: ProbeResult,
@@ -111,10 +109,22 @@ struct Prober<'a> {
 impl Prober<'_> {
     fn has_given_up(&self) -> bool {
         let weight = |fault: &Fault| match fault.kind {
+            FaultKind::Stall if self.is_trial => MOST_CRASHES,
             FaultKind::Stall => STALL,
             _ => 1,
         };
         self.result.faults.iter().map(weight).sum::<usize>() >= MOST_CRASHES
+    }
+
+    fn score_all(&mut self, sets: &[Vec<f64>]) -> Result<Vec<Option<Readings>>> {
+        let all: Vec<usize> = (0..self.questions.len()).collect();
+        let scores = sets.iter().map(|values| self.score(values, &all));
+        let scores: Vec<_> = scores.collect::<Result<_>>()?;
+        let of = |at: usize| {
+            let sets = (0..).zip(&scores);
+            sets.map(|(set, scores)| Some((set, scores[at]?))).collect()
+        };
+        Ok(all.into_iter().map(of).collect())
     }
 
     /// A position that the engine fails on has no score, and a fresh process goes on with the next.

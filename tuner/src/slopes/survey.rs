@@ -110,7 +110,7 @@ impl Prober<'_> {
     /// Asks in a way that an engine need not know, so a failure is no fault.
     fn try_out(&mut self, query: Query, positions: &[[u8; 32]], values: &[f64]) -> Result<Scores> {
         let known = self.bill.faults.len();
-        let scores = self.last_scores(query, positions, &[values]);
+        let scores = self.scores_of(query, positions, Task::Trial(values.to_vec()));
         self.bill.faults.truncate(known);
         scores
     }
@@ -122,13 +122,18 @@ impl Prober<'_> {
         positions: &[[u8; 32]],
         sets: &[&[f64]],
     ) -> Result<Scores> {
+        let sets = sets.iter().map(|values| values.to_vec()).collect();
+        self.scores_of(query, positions, Task::Scores(sets))
+    }
+
+    fn scores_of(&mut self, query: Query, positions: &[[u8; 32]], task: Task) -> Result<Scores> {
         let job = ProbeJob {
             style: Style {
                 query,
                 keeps_process: true,
             },
             positions: positions.to_vec(),
-            task: Task::Scores(sets.iter().map(|values| values.to_vec()).collect()),
+            task,
         };
         let readings = self.run(&[job])?.into_iter().flatten();
         Ok(readings.map(|all| Some(all?.last()?.1)).collect())

@@ -100,7 +100,7 @@ fn parameters_come_from_loose_declarations_and_doubts_are_named() {
         "tune.toml",
         format!(
             "[play]\nnodes = 50\n[engine]\ncommand = {engine:?}\noptions = {{ pinned = 5 }}\n\
-         [parameters]\nOutside = {{}}\nBare = {{ value = 0.7 }}\nPinned = {{}}\nTimeScale = {{}}"
+         [parameters]\nOutside = {{ value = 10 }}\nBare = {{ value = 0.7 }}\nPinned = {{}}\nTimeScale = {{}}"
         ),
     );
     let ran = desk.ok("check tune.toml --as config --list");
@@ -131,5 +131,61 @@ fn values_reach_the_engine_in_the_forms_that_it_reads() {
             "name Clear Hash\n",
             "name Path value <empty>\n",
         ],
+    );
+}
+
+#[test]
+fn a_real_parameter_has_its_point_and_a_whole_one_has_none() {
+    let (desk, engine) = declaring(&[
+        "Real type string default 3",
+        "Held type string default 3",
+        "Whole type string default 3",
+    ]);
+    desk.write(
+        "p.txt",
+        "Real, float, 3, 2, 4\nHeld, float, 3, 2, 4\nWhole, int, 3, 2, 4\nHidden, float, 3, 2, 4",
+    );
+    let tune = format!(
+        "tune --engine \"{engine}\" --params p.txt --skip Held --depth 1 --games 12 --strategy classic"
+    );
+    desk.refuses(&tune, &["no option \"Hidden\"", "--no-preflight"]);
+    desk.ok(&format!("{tune} --no-preflight"));
+    let log = desk.read("log");
+    assert_has(
+        &log,
+        &[
+            "Real value 3.0\n",
+            "Held value 3.0\n",
+            "Hidden value 3.0\n",
+            "Whole value 3\n",
+        ],
+    );
+}
+
+#[test]
+fn listed_values_are_a_choice_that_starts_at_the_engines_own() {
+    let (desk, engine) = declaring(&["Style type combo default Solid var Wild var Solid var Odd"]);
+    desk.write(
+        "p.json",
+        r#"{"Idle Bonus": "(1, 3, 6)", "Hash": "(2, 4, 8)", "Style": "('Wild', 'Solid')"}"#,
+    );
+    desk.write(
+        "c.toml",
+        format!("params = 'p.json'\n[play]\ndepth = 1\n[engine]\ncommand = {engine:?}"),
+    );
+    let rows = desk.ok("check c.toml --as config --list").out;
+    assert_eq!(rows, "Hash\t2\t2\t8\nIdle Bonus\t3\t1\t6\nStyle\t1\t0\t1\n");
+}
+
+#[test]
+fn search_parameters_are_not_tuned_at_a_depth_that_nobody_chose() {
+    let (desk, engine) = declaring(&["RazorMargin type spin default 3 min 0 max 9"]);
+    desk.refuses(
+        &format!("tune --engine \"{engine} shallow-on-nodes\""),
+        &["\"RazorMargin\"", "give --tc"],
+    );
+    desk.refuses(
+        "tune --only 'search.*' --depth 2",
+        &["pruning less is free"],
     );
 }

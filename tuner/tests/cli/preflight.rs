@@ -266,6 +266,8 @@ fn a_runs_names_are_its_engines_even_when_they_look_like_ours() {
     );
     desk.ok(&format!("tune c.toml {SHORT}"));
     assert_eq!(desk.json("export run").as_object().unwrap().len(), 1);
+    desk.write("weights.txt", "{material.knight} {queen}\n");
+    desk.refuses("tune c.toml", &["weights.txt:1", "no value: \"queen\""]);
     desk.write("weights.txt", "{material.knight} 2\n");
     desk.refuses("resume run", &["its template has changed"]);
 }

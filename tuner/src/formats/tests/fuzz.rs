@@ -66,7 +66,7 @@ proptest! {
             list_labelled(path).err(),
             list_params(path).err(),
             suite::read(path).err(),
-            Template::read(path).and_then(|template| template.fill(&[("book", 1.0)])).err(),
+            Template::read(path).and_then(|template| template.fill(&[("book", "1".to_owned())])).err(),
         ]);
         for error in errors.into_iter().flatten() {
             prop_assert!(error.to_string().contains(&name), "{error}");

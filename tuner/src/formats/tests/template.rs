@@ -2,14 +2,15 @@ use crate::error::Result;
 use crate::formats::template::Template;
 use crate::testing::with_file;
 
-const VALUES: [(&str, f64); 3] = [
-    ("KnightMg", 320.0),
-    ("Passed[1]", -0.5),
-    ("King Safety", 90.0),
+const VALUES: [(&str, &str); 3] = [
+    ("KnightMg", "320"),
+    ("Passed[1]", "-0.5"),
+    ("King Safety", "90"),
 ];
 
 fn fill(text: &str) -> Result<String> {
-    with_file("eval.c", text, Template::read)?.fill(&VALUES)
+    with_file("eval.c", text, Template::read)?
+        .fill(&VALUES.map(|(name, value)| (name, value.to_owned())))
 }
 
 #[test]
@@ -47,4 +48,13 @@ fn a_template_without_a_placeholder_is_refused() {
 fn names_leave_out_what_is_plainly_code() {
     let template = with_file("a.c", "{{b}, {a}} {1, 2} {b} {x = 1;}", Template::read).unwrap();
     assert_eq!(template.names(), ["b", "a"]);
+}
+
+#[test]
+fn an_argument_is_filled_once_and_keeps_a_shells_own_braces() {
+    let values = [("a", "{b}".to_owned()), ("b", "{a}".to_owned())];
+    assert_eq!(
+        Template::fill_argument("{a}{b} ${a}", &values),
+        "{b}{a} ${a}"
+    );
 }

@@ -12,11 +12,13 @@ mod session;
 mod tests;
 mod transcript;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::Limit;
+use crate::formats::cells::with_point;
 use crate::formats::template::Template;
 use crate::process::CommandLine;
 pub(crate) use greeting::Greeting;
@@ -28,6 +30,8 @@ pub(crate) use transcript::log_to;
 /// Where the path of a file of weights goes in an engine's arguments or options.
 pub(crate) const PATH_PLACEHOLDER: &str = "{weights}";
 
+/// How long a short search is waited for, when an engine may not know that way to ask for one.
+const TRIAL_PATIENCE: Duration = Duration::from_secs(3);
 const HASH: &str = "Hash";
 const CHESS960: &str = "UCI_Chess960";
 
@@ -41,6 +45,8 @@ pub(crate) struct UciEngine {
     pub fixed: Vec<(String, f64)>,
     /// The names of the values that each player brings.
     pub tuned: Vec<String>,
+    /// The names of the weights that are real numbers, whatever their value.
+    pub reals: BTreeSet<String>,
     /// The text and file extension of the weight file, for an engine that reads one.
     pub file: Option<(Template, String)>,
     /// Whether a process that has played may be given other weights.
@@ -61,6 +67,7 @@ impl UciEngine {
             options,
             fixed: Vec::new(),
             tuned: Vec::new(),
+            reals: BTreeSet::new(),
             file: None,
             reuse: false,
             timeout: Self::DEFAULT_TIMEOUT,
@@ -97,6 +104,16 @@ impl UciEngine {
         match settings.is_empty() {
             true => format!("{} with its defaults", self.command.short_name()),
             false => format!("{} with {}", self.command.short_name(), settings.join(",")),
+        }
+    }
+
+    /// A weight's value as the engine gets it.
+    fn text(&self, name: &str, value: f64) -> String {
+        let text = (value + 0.0).to_string();
+        if self.reals.contains(name) {
+            with_point(text)
+        } else {
+            text
         }
     }
 

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::CHESS960;
 use super::option_names::plain;
+use crate::formats::cells::with_point;
 use crate::space::{Choice, Parameter};
 
 /// How UCI writes a string with nothing in it.
@@ -112,15 +113,26 @@ impl Declaration {
         })
     }
 
-    /// The option as a parameter, if it can be one. It starts at NaN if it has no default.
+    /// The option as a parameter, if it can be one. It starts at NaN if it has no default
+    /// within its range.
     pub fn parameter(&self) -> Option<Parameter> {
         let name = &self.name;
-        match self.kind {
-            OptionKind::Spin { default, min, max } if min <= max => {
-                Some(Parameter::integer(name, default.clamp(min, max), min, max))
+        let inside = |default: f64, min, max| {
+            if (min..=max).contains(&default) {
+                default
+            } else {
+                f64::NAN
             }
+        };
+        match self.kind {
+            OptionKind::Spin { default, min, max } if min <= max => Some(Parameter::integer(
+                name,
+                inside(default, min, max),
+                min,
+                max,
+            )),
             OptionKind::Real { default, min, max } if min <= max => {
-                Some(Parameter::real(name, default.clamp(min, max), min, max))
+                Some(Parameter::real(name, inside(default, min, max), min, max))
             }
             OptionKind::Text(ref text) => {
                 let start = finite(text).or(text.is_empty().then_some(f64::NAN))?;
@@ -154,7 +166,9 @@ impl Declaration {
         } else if default.is_nan() {
             "no number as its default, so it is tuned only when listed with a value".to_owned()
         } else if default < min || default > max {
-            format!("a default of {default}, outside its own range of {min} to {max}")
+            format!(
+                "a default of {default}, outside its own range of {min} to {max}, so it is tuned only when listed with a value"
+            )
         } else {
             return None;
         };
@@ -191,6 +205,13 @@ impl Declaration {
             OptionKind::Combo(choices) => (choices.iter().find(|choice| *choice == value))
                 .or_else(|| choices.iter().find(|choice| is(choice, value)))
                 .map_or(value, String::as_str),
+            // An engine that writes a decimal point may ignore a number without one.
+            _ if self.default.contains('.')
+                && finite(&self.default).is_some()
+                && value.parse::<i64>().is_ok() =>
+            {
+                &with_point(value.to_owned())
+            }
             _ => value,
         };
         Some(set_option(&self.name, value))

@@ -7,7 +7,7 @@ use highlander_engine::Position;
 
 use super::protocol::go_line;
 use super::session::Session;
-use super::{Greeting, UciEngine};
+use super::{Greeting, TRIAL_PATIENCE, UciEngine};
 use crate::error::Error;
 use crate::game::{FaultKind, Game, Go, Player, Reply, Trouble};
 use crate::process::platform::give_way;
@@ -22,6 +22,8 @@ const SLOWEST_NODES_PER_SECOND: u64 = 20_000;
 pub(crate) struct UciPlayer {
     engine: Arc<UciEngine>,
     values: Arc<[f64]>,
+    /// How long a search may take that no clock limits.
+    timeout: Duration,
     session: Option<Session>,
     /// Whether the process still has to be sent `values`.
     is_stale: bool,
@@ -40,6 +42,7 @@ struct SentPosition {
 impl UciPlayer {
     pub fn new(engine: Arc<UciEngine>, values: Arc<[f64]>) -> Self {
         Self {
+            timeout: engine.timeout,
             engine,
             values,
             session: None,
@@ -47,6 +50,12 @@ impl UciPlayer {
             last_words: Vec::new(),
             sent: None,
         }
+    }
+
+    /// Gives up soon on a search, which must be short. The engine still has its time to start.
+    pub(super) fn on_trial(mut self) -> Self {
+        self.timeout = self.timeout.min(TRIAL_PATIENCE);
+        self
     }
 
     /// Gives the running process other weights, which not every engine takes up.
@@ -127,9 +136,9 @@ impl Player for UciPlayer {
     fn best_move(&mut self, game: &Game, go: &Go) -> Result<Reply, Trouble> {
         let limit = match *go {
             Go::Nodes(nodes) => {
-                self.engine.timeout + Duration::from_secs(nodes / SLOWEST_NODES_PER_SECOND)
+                self.timeout + Duration::from_secs(nodes / SLOWEST_NODES_PER_SECOND)
             }
-            Go::Depth(_) => self.engine.timeout,
+            Go::Depth(_) => self.timeout,
             Go::MoveTime(time) | Go::Clock { own: time, .. } => time + STALL_MARGIN,
         };
         give_way(matches!(go, Go::Nodes(_) | Go::Depth(_)));

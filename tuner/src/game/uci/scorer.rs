@@ -1,10 +1,12 @@
 //! Asks an engine for its opinion of positions, as cheaply as UCI allows.
 
+use std::time::Duration;
+
 use highlander_engine::{Color, Position};
 use serde::{Deserialize, Serialize};
 
-use super::UciEngine;
 use super::session::Session;
+use super::{TRIAL_PATIENCE, UciEngine};
 use crate::error::Error;
 use crate::game::{Fault, Trouble};
 
@@ -44,8 +46,10 @@ impl Query {
             None => "go depth 1".to_owned(),
         };
         let is_for_white = self == Self::EvalForWhite || asked.side_to_move() == Color::White;
+        let fen = asked.fen();
         Some(Question {
-            lines: format!("position fen {}\n{request}\n", asked.fen()),
+            lines: format!("position fen {fen}\n{request}\n"),
+            is_chess960: (fen.split(' ').nth(2) != Some("-")).then(|| asked.is_chess960()),
             sign: if is_for_white { 1.0 } else { -1.0 },
             only_move,
         })
@@ -54,6 +58,8 @@ impl Query {
 
 pub(crate) struct Question {
     lines: String,
+    /// None if no one may castle, so that the variant does not matter.
+    is_chess960: Option<bool>,
     /// Turns the answer into White's score.
     sign: f32,
     only_move: Option<String>,
@@ -107,14 +113,23 @@ fn centipawns_in(line: &str) -> Option<f32> {
 pub(crate) struct Scorer<'a> {
     engine: &'a UciEngine,
     session: Option<Session>,
+    /// How long an answer may take.
+    timeout: Duration,
     /// The nodes that the engine says it has searched.
     pub nodes: u64,
 }
 
 impl<'a> Scorer<'a> {
-    pub fn new(engine: &'a UciEngine) -> Self {
+    /// `is_trial` says that the engine may not know the way in which it will be asked.
+    pub fn new(engine: &'a UciEngine, is_trial: bool) -> Self {
+        let patience = if is_trial {
+            TRIAL_PATIENCE
+        } else {
+            Duration::MAX
+        };
         Self {
             engine,
+            timeout: engine.timeout.min(patience),
             session: None,
             nodes: 0,
         }
@@ -152,7 +167,15 @@ impl<'a> Scorer<'a> {
         questions: &[&Question],
         scores: &mut Vec<Option<f32>>,
     ) -> Result<(), Trouble> {
-        let timeout = self.engine.timeout;
+        let (engine, timeout) = (self.engine, self.timeout);
+        let questions =
+            &questions[..questions
+                .len()
+                .min(if query.is_eval() { EVALS_PER_WRITE } else { 1 })];
+        let variant = questions.iter().find_map(|one| one.is_chess960);
+        if let Some(is_chess960) = variant {
+            self.session()?.set_variant(engine, is_chess960)?;
+        }
         if !query.is_eval() {
             let question = questions[0];
             let (played, info, _) = self.session()?.search(&question.lines, timeout)?;
@@ -162,7 +185,8 @@ impl<'a> Scorer<'a> {
             scores.push(question.white_score(score.map(|score| score as f32)));
             return Ok(());
         }
-        let questions = &questions[..questions.len().min(EVALS_PER_WRITE)];
+        let is_alike = |one: &&&Question| one.is_chess960.or(variant) == variant;
+        let questions = &questions[..questions.iter().take_while(is_alike).count()];
         let lines: String = questions.iter().map(|one| one.lines.as_str()).collect();
         // Engines print a table of terms, and the total last.
         let (mut answered, mut last) = (0, None);

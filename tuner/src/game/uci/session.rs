@@ -1,5 +1,6 @@
 //! One process of an engine, from its greeting to its end.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -94,17 +95,20 @@ impl Session {
         if engine.file.is_some() {
             return Ok(());
         }
-        let choices: Vec<_> = (self.greeting.options.iter())
-            .flat_map(|option| option.choices().into_iter().map(|one| (&option.name, one)))
-            .collect();
+        let options = self.greeting.options.iter();
+        let declared: HashMap<_, _> = options.map(|one| (one.name.as_str(), one)).collect();
         let command = |(name, value): (&str, f64)| {
-            let mut choices = choices.iter();
-            match choices.find(|(option, choice)| *option == name && choice.number == value) {
-                Some((_, choice)) => set_option(name, &choice.text()),
-                None => set_option(name, &(value + 0.0).to_string()),
-            }
+            let Some(option) = declared.get(name) else {
+                return Some(set_option(name, &engine.text(name, value)));
+            };
+            let choice = option.choices().into_iter().find(|one| one.number == value);
+            option.command(&choice.map_or_else(|| engine.text(name, value), |one| one.text()))
         };
-        let commands: Vec<String> = engine.weights(values).into_iter().map(command).collect();
+        let commands: Vec<_> = engine
+            .weights(values)
+            .into_iter()
+            .filter_map(command)
+            .collect();
         self.send_all(&commands)
     }
 
@@ -234,6 +238,10 @@ fn write_weight_file(engine: &UciEngine, values: &[f64]) -> Result<Option<Scratc
     let Some((template, extension)) = &engine.file else {
         return Ok(None);
     };
-    let text = template.fill(&engine.weights(values))?;
+    let weights = engine.weights(values).into_iter();
+    let texts: Vec<_> = weights
+        .map(|(name, value)| (name, engine.text(name, value)))
+        .collect();
+    let text = template.fill(&texts)?;
     Scratch::file(extension, &text).map(Some)
 }

@@ -26,7 +26,6 @@ fn a_number_is_read_however_it_is_declared() {
     for (details, start, min, max, is_whole) in [
         ("Type Spin Default 3 Min 1 MAX 4", 3.0, 1.0, 4.0, true),
         ("type spin min 1 max 4 default +3", 3.0, 1.0, 4.0, true),
-        ("type spin default 100 min 0 max 10", 10.0, 0.0, 10.0, true),
         (
             "type spin default 0.65 min 0.2 max 1.4",
             0.65,
@@ -58,6 +57,7 @@ fn a_number_is_read_however_it_is_declared() {
         "string default",
         "string default <empty>",
         "spin min 0 max 9",
+        "spin default 100 min 0 max 10",
     ] {
         assert!(
             declared(&format!("X type {details}"))
@@ -114,6 +114,18 @@ fn options_are_set_in_the_forms_that_the_protocol_has() {
         ("Clear Hash type button", "true", Some("Clear Hash")),
         ("Clear Hash type button", "false", None),
         ("Path type string default a", "", Some("Path value <empty>")),
+        (
+            "Lmr type string default 3.000000",
+            "4",
+            Some("Lmr value 4.0"),
+        ),
+        (
+            "Lmr type spin default 0.5 min 0 max 9",
+            "0",
+            Some("Lmr value 0.0"),
+        ),
+        ("Depth type string default 3", "4", Some("Depth value 4")),
+        ("Net type string default a.bin", "4", Some("Net value 4")),
         (
             "Null type check default false",
             "True",

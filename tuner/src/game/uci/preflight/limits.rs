@@ -18,7 +18,7 @@ pub(crate) const PROBE: &str =
 const SHARP: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";
 /// Enough nodes to tell an engine that counts them from one that stops at its first depth.
 const TELLING_NODES: u64 = 20_000;
-const NODE_PATIENCE: Duration = Duration::from_secs(3);
+
 /// What a busy machine may add to the time of a move.
 const MOVE_TIME_SLACK: Duration = Duration::from_millis(500);
 /// A depth that any engine reaches at once.
@@ -51,10 +51,13 @@ pub(crate) fn choose_limit(engines: &[(&UciEngine, &[f64])]) -> Result<Limit> {
             Some(complaint) => complaints.push(format!("{}: {complaint}", limit.flag())),
         }
     }
-    Err(complaints.into_iter().fold(
-        Error::input("the engine honours none of the usual limits"),
-        Error::hint,
-    ))
+    Err(complaints
+        .into_iter()
+        .fold(
+            Error::input("the engine honours none of the usual limits"),
+            Error::hint,
+        )
+        .hint("with a limit of your own, --no-preflight plays regardless"))
 }
 
 /// Whether the engine honours a limit of nodes.
@@ -80,7 +83,9 @@ pub(crate) fn check_limit(engine: &UciEngine, values: &[f64], limit: Limit) -> R
         }
     }
     if honoured.is_empty() {
-        return Err(error.hint("nor does it honour any other limit that was tried"));
+        return Err(error.hint(
+            "nor does it honour any other limit that was tried; --no-preflight plays regardless",
+        ));
     }
     Err(error.hint(format!(
         "use {}, which it honours; --no-preflight plays regardless",
@@ -99,7 +104,7 @@ pub(crate) fn score_warning(
         Limit::Nodes(nodes) => Go::Nodes(nodes.clamp(2000, TELLING_NODES)),
         _ => Go::Depth(2),
     };
-    let mut player = UciPlayer::new(Arc::new(engine.clone()), values.into());
+    let mut player = UciPlayer::new(Arc::new(engine.clone()), values.into()).on_trial();
     let game = Game::new(&Position::from_fen(PROBE).map_err(Error::failure)?);
     match player
         .new_game()
@@ -117,19 +122,19 @@ pub(crate) fn score_warning(
 /// What is wrong with the way that the engine follows `limit`, if anything.
 fn complaint(engine: &UciEngine, values: &[f64], limit: Limit) -> Result<Option<String>> {
     let mut searches = vec![(PROBE, limit.first_go())];
-    let mut engine = engine.clone();
     if let Limit::Nodes(nodes) = limit {
-        engine.timeout = engine.timeout.min(NODE_PATIENCE);
         searches.extend((nodes < TELLING_NODES).then_some((PROBE, Go::Nodes(TELLING_NODES))));
         searches.push((SHARP, Go::Nodes(nodes)));
     }
-    let engine = Arc::new(engine);
-    let mut player = UciPlayer::new(Arc::clone(&engine), values.into());
+    let mut player = UciPlayer::new(Arc::new(engine.clone()), values.into());
+    if matches!(limit, Limit::Nodes(_) | Limit::Depth(..=SHALLOW_DEPTH)) {
+        player = player.on_trial();
+    }
     for (fen, go) in searches {
         let game = Game::new(&Position::from_fen(fen).map_err(Error::failure)?);
         player
             .new_game()
-            .map_err(|trouble| explain(&engine, &player, trouble))?;
+            .map_err(|trouble| explain(engine, &player, trouble))?;
         let reply = match player.best_move(&game, &go) {
             Ok(reply) => reply,
             Err(Trouble::Theirs(FaultKind::Stall, cause)) if !stop::is_requested() => {
@@ -140,7 +145,7 @@ fn complaint(engine: &UciEngine, values: &[f64], limit: Limit) -> Result<Option<
                     "it sometimes finds no move in so few nodes ({cause})"
                 )));
             }
-            Err(trouble) => return Err(explain(&engine, &player, trouble)),
+            Err(trouble) => return Err(explain(engine, &player, trouble)),
         };
         let (searched, depth) = (reply.nodes, reply.depth);
         let cause = match go {

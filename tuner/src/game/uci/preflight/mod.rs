@@ -46,6 +46,7 @@ pub(crate) fn no_such_option(
         .hint(format!(
             "`highlander init --engine {command}` lists them all"
         ))
+        .hint("if it takes the option without declaring it, give --no-preflight")
 }
 
 /// Refuses an option that the engine would ignore in silence.
@@ -58,7 +59,7 @@ pub(crate) fn check_options(
         let option = (greeting.option(name))
             .ok_or_else(|| no_such_option(engine, greeting, name, |cause| place(name, cause)))?;
         if let Some(cause) = option.objection(value) {
-            return Err(place(name, cause));
+            return Err(place(name, cause).hint("--no-preflight sends it regardless"));
         }
     }
     Ok(())
