@@ -34,8 +34,7 @@ pub(super) fn run(args: &Args, json: bool) -> Result<()> {
     if args.flags.engine().is_some() {
         keeping_nohup(stop::listen)?;
     }
-    let (fitted, proof) = args.flags.fit(output::note)?;
-    let (fit, [read, quiet], path) = (fitted.fit, fitted.positions, fitted.path);
+    let (mut fitted, proof) = args.flags.fit(output::note)?;
     let limit = proof.as_ref().map(|proof| proof.rules.limit);
     if !fitted.unfitted.is_empty() {
         let names: Vec<&str> = fitted.unfitted.iter().map(String::as_str).collect();
@@ -57,6 +56,15 @@ pub(super) fn run(args: &Args, json: bool) -> Result<()> {
         tally = outcome.map(|()| Tally::Pairs(result.pairs))?;
         verdict = Verdict::of(&tally, length, risk(1));
     }
+    match (&fitted.occupied, verdict) {
+        (None, _) => {}
+        (Some(path), Verdict::Improved) => {
+            output::note(format!("moving the weights to {}", path.display()));
+            output::warn(fitted.promote()?);
+        }
+        (Some(path), _) => output::note(format!("{} is left as it was", path.display())),
+    }
+    let (fit, [read, quiet], path) = (fitted.fit, fitted.positions, fitted.path);
     let proof = (tally.rounds() > 0).then_some(tally);
     if !json {
         return output::line(describe(

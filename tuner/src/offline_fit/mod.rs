@@ -54,6 +54,9 @@ pub(crate) struct TexelFlags {
     /// How long the engine may take over an answer [default: 20s]
     #[arg(long, value_name = "TIME", requires = "engine")]
     timeout: Option<Span>,
+    /// Skip the checks of the engine, and allow options that it does not declare
+    #[arg(long, requires = "engine")]
+    no_preflight: bool,
     /// The labels score the side to move, not White
     #[arg(long)]
     side_to_move: bool,
@@ -104,6 +107,44 @@ pub(crate) struct Fitted {
     pub positions: [u64; 2],
     /// The weight file.
     pub path: PathBuf,
+    /// The file that was asked for, if it holds other weights until these are proven.
+    pub occupied: Option<PathBuf>,
+}
+
+impl Fitted {
+    /// Moves weights that have won their proof to the file that was asked for. Gives any warning.
+    pub fn promote(&mut self) -> Result<Option<String>> {
+        let Some(path) = self.occupied.take() else {
+            return Ok(None);
+        };
+        let bytes = std::fs::read(&self.path).map_err(|cause| Error::in_file(&self.path, cause))?;
+        let warning = write_keeping(&path, &bytes)?;
+        let spare = std::mem::replace(&mut self.path, path);
+        std::fs::remove_file(&spare).map_err(|cause| Error::writing(&spare, cause))?;
+        Ok(warning)
+    }
+}
+
+/// What the file holds may be better than the start that the fit has beaten, so it is always kept.
+fn write_keeping(path: &Path, bytes: &[u8]) -> Result<Option<String>> {
+    (Output::new(path)?.after_start(&path.to_string_lossy())).write(bytes)
+}
+
+/// A new name beside `path`: `fitted.unproven.toml`, and then `fitted.unproven-2.toml`.
+fn beside(path: &Path) -> PathBuf {
+    let named = |number: u32| {
+        let count = if number > 1 {
+            format!("-{number}")
+        } else {
+            String::new()
+        };
+        let extension = path.extension().unwrap_or("toml".as_ref()).display();
+        path.with_extension(format!("unproven{count}.{extension}"))
+    };
+    (1..)
+        .map(named)
+        .find(|path| !path.exists())
+        .unwrap_or_default()
 }
 
 impl TexelFlags {
@@ -121,7 +162,7 @@ impl TexelFlags {
         let data = Collection::read(&self.data, self.side_to_move, most, self.seed, &book)?;
         data.warnings.iter().for_each(warn);
         let path = self.output()?;
-        let output = (Output::new(&path)?.after_start(&self.start))
+        Output::new(&path)?
             .sparing("the data", &self.data)?
             .sparing("the parameters", &self.params)?
             .sparing("the book", &self.play.book)?;
@@ -135,10 +176,18 @@ impl TexelFlags {
             sides,
             unfitted,
         } = subject.fit(&data.samples, &pool, &note)?;
+        if fit.training.is_none() {
+            return Err(Error::input(format!("{used} positions are too few to fit")));
+        }
         let text = render(Format::of_file(&path).unwrap_or(Format::Toml), &fit.weights)?;
-        output.write(text.as_bytes())?.iter().for_each(warn);
+        let is_overfitted = fit.held_out.is_some_and(|loss| loss.after > loss.before);
+        let (path, occupied) = match path.is_file() && (self.games > 0 || is_overfitted) {
+            true => (beside(&path), Some(path)),
+            false => (path, None),
+        };
+        write_keeping(&path, text.as_bytes())?.iter().for_each(warn);
         note(format!("wrote {}", path.display()));
-        if fit.held_out.is_some_and(|loss| loss.after > loss.before) {
+        if is_overfitted {
             warn(
                 &"the held-out loss rose, so the fit does not carry over; give more games"
                     .to_owned(),
@@ -155,6 +204,7 @@ impl TexelFlags {
                 unfitted,
                 positions: [read, quiet],
                 path,
+                occupied,
             },
             proof,
         ))

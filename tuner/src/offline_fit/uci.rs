@@ -40,6 +40,7 @@ impl Uci {
             command: CommandLine::parse(command, "".as_ref())?.to_string(),
             options: options.collect(),
             timeout: flags.timeout,
+            preflight: flags.no_preflight.then_some(false),
             ..EngineConfig::default()
         };
         let mut play = Play {
@@ -89,6 +90,7 @@ impl Uci {
             0..survey.jobs_for(pilot.len()),
             chance(0),
         )?;
+        check_answers(known.len(), pilot.len(), &prober.bill)?;
         if slopes::unknowns(prober.space, survey, &known).is_empty() {
             let error = Error::input("no parameter changes the engine's evaluation of a position");
             return Err(error.hint("tune them by games: highlander tune --engine"));
@@ -98,6 +100,7 @@ impl Uci {
         for first in (0..all).step_by(part) {
             let end = (first + part).min(all);
             rows.extend(prober.measure((survey, &known), samples, first..end, chance(1))?);
+            check_answers(rows.len(), samples.len() * end / all, &prober.bill)?;
             if noted.elapsed() > NOTE_INTERVAL {
                 note(format!(
                     "probing: {}% of the positions, in {} probes",
@@ -153,8 +156,7 @@ impl Subject for Uci {
             bill: Bill::default(),
         };
         let survey = prober.survey(samples)?;
-        let survey =
-            survey.map_err(|cause| Error::input(format!("{cause}, so it cannot be fitted")))?;
+        let survey = survey.map_err(|cause| cannot_fit(cause, &prober.bill))?;
         let rows = self.measure(
             &mut prober,
             &survey,
@@ -162,11 +164,18 @@ impl Subject for Uci {
             pool.current_num_threads(),
             note,
         )?;
-        let mut fit = prober.fit(&survey, &rows, &SETTINGS, pool)?;
-        for _ in 1..FITS {
-            prober.values = fit.weights;
-            fit = prober.fit(&survey, &rows, &SETTINGS, pool)?;
-        }
+        let mut fit_again = || {
+            let fit = prober.fit(&survey, &rows, &SETTINGS, pool)?;
+            let losses = fit.training.iter().chain(&fit.held_out);
+            check_answers(
+                losses.map(|loss| loss.positions).sum(),
+                rows.len(),
+                &prober.bill,
+            )?;
+            prober.values.clone_from(&fit.weights);
+            Ok(fit)
+        };
+        let fit = (1..FITS).try_fold(fit_again()?, |_, _| fit_again())?;
         if let Some(first) = prober.bill.faults.first() {
             note(format!(
                 "warning: {} probes failed, and their positions are left out; the first was a {first}",
@@ -180,14 +189,6 @@ impl Subject for Uci {
             start,
             ..one.clone()
         });
-        let fixed = self
-            .plan
-            .fixed()
-            .into_iter()
-            .map(|(name, value)| Parameter {
-                integer: value.fract() == 0.0,
-                ..Parameter::real(name, value, f64::NEG_INFINITY, f64::INFINITY)
-            });
         Ok(Outcome {
             sides: (fit.weights != start).then(|| [self.player(&fit.weights), self.player(&start)]),
             unfitted: space
@@ -196,7 +197,30 @@ impl Subject for Uci {
                 .filter(is_unfitted)
                 .map(|(_, one)| one.name.clone())
                 .collect(),
-            fit: fit.with(tuned.chain(fixed).collect()),
+            fit: fit.with(tuned.chain(self.plan.fixed_parameters()).collect()),
         })
+    }
+}
+
+/// A sound engine leaves some positions unanswered too: mates, and those that no quiet move leads to.
+fn check_answers(answered: usize, asked: usize, bill: &Bill) -> Result<()> {
+    let least_share = if bill.faults.is_empty() { 0.25 } else { 0.75 };
+    if answered as f64 >= least_share * asked as f64 {
+        return Ok(());
+    }
+    Err(cannot_fit(
+        &format!("the engine scored only {answered} of {asked} positions"),
+        bill,
+    ))
+}
+
+fn cannot_fit(cause: &str, bill: &Bill) -> Error {
+    let error = Error::input(format!("{cause}, so it cannot be fitted"));
+    match bill.faults.last() {
+        Some(last) => error.hint(format!(
+            "{} probes failed; the last was a {last}",
+            bill.faults.len()
+        )),
+        None => error,
     }
 }

@@ -12,10 +12,10 @@ use crate::formats::labelled::{self, Labelled};
 use crate::openings::Book;
 use crate::streams::{Purpose, stream};
 
-/// A lead in material that usually wins.
-const CLEAR_LEAD: i32 = 200;
-/// Fewer decided positions say nothing about whose view the labels take.
-const FEWEST_WITNESSES: u64 = 10;
+/// A lead in material that wins more often than it loses.
+const CLEAR_LEAD: i32 = 100;
+/// Labels are reversed if the leader loses more games than it wins by so many standard errors.
+const BEYOND_CHANCE: f64 = 2.0;
 
 pub(crate) struct Collection {
     /// Quiet positions: all, or a uniform choice when there are too many.
@@ -41,12 +41,13 @@ impl Collection {
         let (mut read, mut quiet, mut games) = (0, 0, 0);
         let (material, mut rng) = (Weights::material(), stream(seed, Purpose::Texel, 0, 0));
         for path in paths {
-            let (first_game, mut witnesses) = (games, Witnesses::default());
+            let (first_game, mut witnesses) = (games, [Witnesses::default(); 2]);
             warnings.extend(labelled::read(
                 path,
                 |Labelled {
                      position,
                      score,
+                     is_of_game,
                      game,
                  }| {
                     (read, games) = (read + 1, first_game + game + 1);
@@ -55,14 +56,22 @@ impl Collection {
                         return;
                     }
                     let is_black = position.side_to_move() == Color::Black;
-                    let white_score = if is_black && is_movers_view {
+                    let white_score = if is_black && is_movers_view && !is_of_game {
                         1.0 - score
                     } else {
                         score
                     };
-                    // Only with Black to move do the two views differ.
-                    if is_black {
-                        witnesses.hear(-material.evaluate(&position), white_score);
+                    let movers_score = if is_black {
+                        1.0 - white_score
+                    } else {
+                        white_score
+                    };
+                    if !is_of_game {
+                        witnesses[usize::from(is_black)].hear(
+                            games,
+                            material.evaluate(&position),
+                            movers_score,
+                        );
                     }
                     let sample = Sample {
                         position: position.pack(),
@@ -78,7 +87,7 @@ impl Collection {
                     }
                 },
             )?);
-            warnings.extend(witnesses.objection(path, is_movers_view));
+            check_view(path, witnesses, is_movers_view)?;
         }
         if samples.is_empty() {
             return Err(Error::in_file(
@@ -97,33 +106,53 @@ impl Collection {
     }
 }
 
-/// Positions with a clear lead in material, by whether the label goes with it.
-#[derive(Default)]
+/// Games with a clear lead in material, by whether the label goes with it.
+#[derive(Clone, Copy, Default)]
 struct Witnesses {
     agree: u64,
     disagree: u64,
+    /// The positions of a game share one result, so only one of them is heard.
+    last_game: u64,
 }
 
 impl Witnesses {
-    fn hear(&mut self, white_lead: i32, white_score: f64) {
-        if white_lead.abs() >= CLEAR_LEAD {
-            let accord = f64::from(white_lead) * (white_score - 0.5);
+    fn hear(&mut self, game: u64, lead: i32, score: f64) {
+        if lead.abs() >= CLEAR_LEAD && std::mem::replace(&mut self.last_game, game) != game {
+            let accord = f64::from(lead) * (score - 0.5);
             self.agree += u64::from(accord > 0.0);
             self.disagree += u64::from(accord < 0.0);
         }
     }
 
-    fn objection(&self, path: &Path, is_movers_view: bool) -> Option<String> {
-        let (wrong, all) = (self.disagree, self.agree + self.disagree);
-        let advice = match is_movers_view {
-            true => "if they score White, leave out --side-to-move",
-            false => "if they score the side to move, give --side-to-move",
-        };
-        (all >= FEWEST_WITNESSES && 2 * wrong > all).then(|| {
-            format!(
-                "{}: the labels disagree with the material in {wrong} of {all} lopsided positions with Black to move; {advice}",
-                path.display()
-            )
-        })
+    fn are_reversed(self) -> bool {
+        let (right, wrong) = (self.agree as f64, self.disagree as f64);
+        wrong - right > BEYOND_CHANCE * (wrong + right).sqrt()
     }
+}
+
+/// Refuses labels by which the side that is ahead loses. The witnesses have White and Black to move.
+fn check_view(path: &Path, [white, black]: [Witnesses; 2], is_movers_view: bool) -> Result<()> {
+    let (witnesses, mover, advice) = match (white.are_reversed(), black.are_reversed()) {
+        (false, false) => return Ok(()),
+        (true, _) => (
+            white,
+            "White",
+            "a label must be higher for a win of White's than for a loss",
+        ),
+        _ if is_movers_view => (
+            black,
+            "Black",
+            "if they score White, leave out --side-to-move",
+        ),
+        _ => (
+            black,
+            "Black",
+            "if they score the side to move, give --side-to-move",
+        ),
+    };
+    let (wrong, all) = (witnesses.disagree, witnesses.agree + witnesses.disagree);
+    let cause = format!(
+        "the labels disagree with the material in {wrong} of {all} lopsided positions with {mover} to move"
+    );
+    Err(Error::in_file(path, cause).hint(advice))
 }

@@ -98,3 +98,43 @@ fn an_engine_without_scores_costs_little_and_the_run_says_so() {
     let result: serde_json::Value = serde_json::from_str(&ran.out).unwrap();
     assert!(result["probes"]["cost"].as_f64().unwrap() < 0.05 * 400.0);
 }
+
+/// Fits the knight to positions of Chess960.
+fn fit_knight(desk: &Desk, habits: &str) -> String {
+    let line = |number: usize| {
+        let (ours, theirs) = (
+            ["8", "N7", "N6N"][number % 3],
+            ["8", "n7", "n6n"][number / 3 % 3],
+        );
+        let label = 0.5 + 0.2 * ((number % 3) as f64 - (number / 3 % 3) as f64);
+        format!("1r3kr1/pppppppp/{theirs}/8/8/{ours}/PPPPPPPP/1R3KR1 w GBgb - 0 12 [{label:.1}]\n")
+    };
+    desk.write("data.epd", (0..27).map(line).collect::<String>());
+    desk.write(
+        "options",
+        "option name UCI_Chess960 type check default false",
+    );
+    let engine = mock(&format!("declares=options strict-960 log=log {habits}"));
+    format!("texel data.epd --engine \"{engine}\" --only 'Knight*' --depth 1 --games 0 --threads 1")
+}
+
+#[test]
+fn probes_turn_chess960_on_and_ask_once_in_a_way_that_is_refused() {
+    let desk = Desk::new();
+    let ran = desk.ok(&fit_knight(&desk, "refuses-searchmoves"));
+    assert!(!ran.err.contains("failed"), "{}", ran.err);
+    assert_eq!(desk.read("log").matches("searchmoves").count(), 1);
+}
+
+#[test]
+fn an_engine_that_dies_at_any_stage_gives_no_fit() {
+    let desk = Desk::new();
+    desk.ok(&fit_knight(&desk, "searchmoves dies-after=1e9"));
+    let probes = desk.read("log").matches("probed").count();
+    for most in [probes / 10, probes * 6 / 10, probes - 20] {
+        let desk = Desk::new();
+        let command = fit_knight(&desk, &format!("searchmoves dies-after={most}"));
+        desk.refuses(&command, &["cannot be fitted", "crash"]);
+        assert!(!desk.path("results/texel-001.toml").exists());
+    }
+}

@@ -49,20 +49,52 @@ fn the_public_sets_are_fitted() {
 }
 
 #[test]
-fn labels_from_the_movers_view_are_noticed() {
+fn reversed_labels_are_refused() {
     let desk = Desk::new();
     desk.write(
         "data.epd",
         "r3k3/7p/8/8/8/8/7P/4K3 b - - [1.0]\n".repeat(20),
     );
-    let command = "texel data.epd --games 0 --max-positions 5";
-    assert_has(&desk.ok(command).err, &["give --side-to-move", "using 5"]);
-    assert!(
-        !desk
-            .ok(&format!("{command} --side-to-move"))
-            .err
-            .contains("disagree")
+    desk.write(
+        "white.epd",
+        "r3k3/7p/8/8/8/8/7P/4K3 b - - [0.0]\n".repeat(20),
     );
+    desk.write(
+        "black.epd",
+        "r3k3/7p/8/8/8/8/7P/4K3 w - - [1.0]\n".repeat(20),
+    );
+    desk.refuses("texel data.epd", &["data.epd", "give --side-to-move"]);
+    desk.refuses(
+        "texel white.epd --side-to-move",
+        &["leave out --side-to-move"],
+    );
+    desk.refuses("texel black.epd", &["with White to move"]);
+    let ran = desk.ok("texel data.epd --games 0 --max-positions 5 --side-to-move");
+    assert_has(&ran.err, &["using 5"]);
+}
+
+#[test]
+fn only_a_winner_replaces_the_output_and_the_old_weights_are_kept() {
+    let desk = Desk::new();
+    desk.ok("match default material.queen.mg=700 --games 300 --nodes 30 --pgn games.pgn");
+    let old = desk.ok("export default").out;
+    desk.write("w.toml", &old);
+    let texel =
+        "texel games.pgn --start material --only 'm*' --only 'p*' --nodes 30 --output w.toml";
+    // One pair proves nothing.
+    assert_eq!(
+        desk.json(&format!("{texel} --games 2"))["weights"],
+        "w.unproven.toml"
+    );
+    assert_eq!(desk.read("w.toml"), old);
+    // The result of a game is White's, whatever the flag says of other files.
+    assert_eq!(
+        desk.json(&format!("{texel} --games 100 --side-to-move"))["weights"],
+        "w.toml"
+    );
+    assert_eq!(desk.read("w.toml"), desk.read("w.unproven.toml"));
+    assert_eq!(desk.read("w.toml.bak"), old);
+    assert!(!desk.path("w.unproven-2.toml").exists());
 }
 
 #[test]

@@ -29,6 +29,7 @@ struct Mock {
     position: Position,
     history: Vec<u64>,
     has_played: bool,
+    is_chess960: bool,
 }
 
 fn hang() -> ! {
@@ -78,6 +79,7 @@ impl Mock {
         let is_deaf =
             self.has_played && (self.has("sticky") || (self.has("stale-queen") && name == QUEEN));
         match value.parse() {
+            _ if name == "UCI_Chess960" => self.is_chess960 = value == "true",
             _ if name == "Weights File" => self.read_weights(value),
             Ok(value) if !is_deaf => drop(self.values.insert(name.to_lowercase(), value)),
             _ => {}
@@ -87,6 +89,7 @@ impl Mock {
     fn set_position(&mut self, text: &str) {
         let (fen, moves) = text.split_once(" moves ").unwrap_or((text, ""));
         self.position = Position::from_fen(fen).unwrap();
+        assert!(!self.has("strict-960") || self.is_chess960 || !self.position.is_chess960());
         self.history.clear();
         for word in moves.split_whitespace() {
             self.history.push(self.position.key());
@@ -175,6 +178,11 @@ impl Mock {
     }
 
     fn score_move(&mut self, text: &str) {
+        if let Some(most) = self.number("dies-after") {
+            self.log("probed");
+            let log = std::fs::read_to_string(&self.habits["log"]).unwrap();
+            assert!(log.matches("probed").count() as f64 <= most);
+        }
         self.has_played = true;
         if self.has("crash-in-probes") && self.position.key().is_multiple_of(101) {
             std::process::exit(3);
@@ -222,6 +230,7 @@ impl Mock {
                     ["depth", "1", "searchmoves", only] if self.has("searchmoves") => {
                         self.score_move(only)
                     }
+                    [.., "searchmoves", _] if self.has("refuses-searchmoves") => {}
                     _ => self.go(words[0], words[1].parse().unwrap()),
                 }
             }
@@ -253,6 +262,7 @@ fn main() {
         position: Position::start(),
         history: Vec::new(),
         has_played: false,
+        is_chess960: false,
     };
     if mock.has("dies") {
         eprintln!("cannot open net.bin");
