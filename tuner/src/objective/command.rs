@@ -8,11 +8,11 @@ use serde_json::{Map, Value};
 
 use super::{Failure, Function};
 use crate::error::{Error, Result};
-use crate::formats::cells::{json_number, write_number};
 use crate::formats::duration::Span;
+use crate::formats::template::Template;
 use crate::formats::text::quoted;
 use crate::process::{Child, CommandLine, LINE_BYTES, Receipts, Silence, lock};
-use crate::space::Space;
+use crate::space::{Parameter, Space};
 use crate::stop;
 
 const SEED_VARIABLE: &str = "HIGHLANDER_SEED";
@@ -27,7 +27,7 @@ pub(crate) struct Program {
     pub timeout: Duration,
     /// The values that change.
     pub space: Space,
-    pub fixed: Vec<(String, f64)>,
+    pub fixed: Vec<Parameter>,
     /// The processes that wait for more, if it is persistent.
     pub idle: Option<Mutex<Idle>>,
     pub receipts: Receipts,
@@ -76,14 +76,15 @@ impl Program {
         read: impl Fn(&Printed) -> Result<T, String>,
     ) -> Result<Result<T, Failure>> {
         stop::check()?;
-        let tuned = (self.space.iter().zip(values))
-            .map(|(one, &value)| (&one.name, one.json(value), one.text(value)));
-        let fixed = (self.fixed.iter())
-            .map(|(name, value)| (name, json_number(*value), write_number(*value)));
-        let named: Vec<_> = tuned.chain(fixed).collect();
-        let input: Map<_, _> = (named.iter())
-            .map(|(name, value, _)| ((*name).clone(), value.clone()))
-            .collect();
+        let fixed = self.fixed.iter().map(|one| (one, &one.start));
+        let (named, input): (Vec<_>, Map<_, _>) = (self.space.iter().zip(values).chain(fixed))
+            .map(|(one, &value)| {
+                (
+                    (one.name.as_str(), one.typed_text(value)),
+                    (one.name.clone(), one.typed_json(value)),
+                )
+            })
+            .unzip();
         let input = Value::Object(input).to_string();
         let request = format!("{seed} {input}");
         if let Some(Ok(answer)) = self.receipts.take(&request).map(|printed| read(&printed)) {
@@ -160,16 +161,8 @@ impl Program {
         Ok(())
     }
 
-    fn start(&self, named: &[(&String, Value, String)], seed: u32) -> Result<Child> {
-        let fill = |argument: &str| {
-            let fill_one = |text: String, (name, _, value): &(&String, Value, String)| {
-                text.replace(&format!("{{{name}}}"), value)
-            };
-            named
-                .iter()
-                .filter(|_| argument.contains('{'))
-                .fold(argument.to_owned(), fill_one)
-        };
+    fn start(&self, named: &[(&str, String)], seed: u32) -> Result<Child> {
+        let fill = |argument: &str| Template::fill_argument(argument, named);
         let mut command = self.command.command(fill);
         command.env(SEED_VARIABLE, seed.to_string());
         Child::spawn(command).map_err(|cause| self.command.start_error(&cause))

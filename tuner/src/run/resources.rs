@@ -174,7 +174,7 @@ fn program(plan: &Plan, receipts: &Receipts) -> Result<Option<Program>> {
         command: settings.command_line()?,
         timeout: Duration::from_secs_f64(settings.timeout().0),
         space: plan.space.clone(),
-        fixed: plan.fixed(),
+        fixed: plan.fixed_parameters(),
         idle: settings.is_persistent().then(Default::default),
         receipts: receipts.clone(),
     }))

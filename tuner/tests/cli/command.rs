@@ -18,7 +18,7 @@ fn values_arrive_as_json_and_in_arguments_and_the_last_line_is_the_score() {
     let desk = desk("cat >> seen; echo 99; echo $2; echo");
     let result = desk.json(&format!("{TUNE} --evaluations 200 --threads 1"));
     let seen = desk.read("seen");
-    assert_eq!(seen.lines().next(), Some(r#"{"x":3,"n":4}"#));
+    assert_eq!(seen.lines().next(), Some(r#"{"x":3.0,"n":4}"#));
     assert_eq!(result["evaluations"], seen.lines().count());
     assert_eq!(
         (&result["value"], &result["params"]["n"]),
