@@ -33,6 +33,8 @@ struct Identity {
 #[derive(Clone, Serialize, Deserialize)]
 struct UciTerms {
     options: Vec<(String, String)>,
+    #[serde(default)]
+    reals: std::collections::BTreeSet<String>,
     reads_file: bool,
     reuse: bool,
     timeout: Duration,
@@ -117,6 +119,7 @@ impl Requirements {
                     .collect();
                 let uci = UciTerms {
                     options,
+                    reals: engine.reals.clone(),
                     reads_file: engine.file.is_some(),
                     reuse: engine.reuse,
                     timeout: engine.timeout,
@@ -194,6 +197,7 @@ impl Requirements {
         let mut engine = UciEngine {
             fixed: self.fixed.clone(),
             tuned: self.tuned.clone(),
+            reals: uci.reals.clone(),
             reuse: uci.reuse,
             timeout: uci.timeout,
             ..own.clone()
