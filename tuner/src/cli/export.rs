@@ -38,7 +38,12 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Result<()> {
-    let values = Values::read(&args.weights, args.candidate, &mut output::Warnings)?;
+    let values = Values::read(
+        &args.weights,
+        args.candidate,
+        args.format,
+        &mut output::Warnings,
+    )?;
     if !args.update.is_empty() {
         return update(&Update::plan(&args.update, &values.given)?, json);
     }

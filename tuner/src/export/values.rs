@@ -5,7 +5,7 @@ use std::path::Path;
 
 use highlander_engine::Weights;
 
-use super::saved;
+use super::{Format, saved};
 use crate::config::weights::{self, Assignment};
 use crate::error::{Error, Result};
 use crate::formats::params;
@@ -25,13 +25,22 @@ pub(crate) struct Values {
 }
 
 impl Values {
-    pub fn read(text: &str, wants_candidate: bool, observer: &mut dyn Observer) -> Result<Self> {
+    pub fn read(
+        text: &str,
+        wants_candidate: bool,
+        format: Option<Format>,
+        observer: &mut dyn Observer,
+    ) -> Result<Self> {
         if let Some(folder) = weights::folder_of(text) {
             return saved::of_run(folder, wants_candidate, observer);
         } else if wants_candidate {
             let cause = format!("--candidate needs a run folder, and \"{text}\" is none");
             return Err(Error::input(cause));
         } else if !weights::is_built_in(text) && Path::new(text).exists() {
+            // The middle of a range can start a tune, but is no result of one.
+            if !format.is_some_and(Format::starts_a_tune) {
+                crate::formats::weights::read(Path::new(text))?;
+            }
             return Self::of_file(Path::new(text), observer);
         }
         let assignments = weights::read(text)?;

@@ -189,3 +189,15 @@ fn search_parameters_are_not_tuned_at_a_depth_that_nobody_chose() {
         &["pruning less is free"],
     );
 }
+
+#[test]
+fn bare_ranges_start_another_tune_but_are_no_values() {
+    let desk = Desk::new();
+    desk.write("ranges.json", r#"{"Tempo": "Integer(0, 40)"}"#);
+    desk.refuses(
+        "export ranges.json --format uci",
+        &["has a range, but no value"],
+    );
+    let next = desk.ok("export ranges.json --format fishtest").out;
+    assert_eq!(next, "Tempo,20,0,40,2,0.002\n");
+}
