@@ -34,6 +34,6 @@ pub use command::main;
 pub use eval::Trace;
 pub use position::{Color, FenError, Move, Position};
 pub use search::{Limits, SearchResult, Searcher};
-pub use text::{DecodeError, decode_text, unmarked_encoding};
+pub use text::{DecodeError, decode, decode_text};
 pub use uci::run_uci;
 pub use weights::{WeightSpec, Weights, WeightsError};

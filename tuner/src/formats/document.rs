@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
-use highlander_engine::unmarked_encoding;
 
 use super::limits::FILE_BYTES;
 use super::text;
@@ -28,16 +27,24 @@ pub(crate) struct Edit {
 impl Document {
     pub fn read(path: &Path) -> Result<Self> {
         let bytes = text::read_bytes(path, FILE_BYTES)?;
-        text::decode(path, &bytes, 0)?;
-        let unmarked = unmarked_encoding(&bytes).map_err(|cause| Error::in_file(path, cause))?;
-        let encoding = Encoding::for_bom(&bytes).map_or(unmarked, |(marked, _)| marked);
+        text::decode(path, &bytes)?;
+        let encoding = highlander_engine::decode(&bytes, true).1;
         let raw = encoding.decode_without_bom_handling(&bytes).0.into_owned();
-        Ok(Self {
+        let document = Self {
             path: path.to_owned(),
             text: plain(&raw),
             raw,
             encoding,
-        })
+        };
+        // Some code pages have two ways to write a character.
+        if document.edited([]).1 != bytes {
+            let cause = format!(
+                "not every byte of this {} file could be kept",
+                encoding.name()
+            );
+            return Err(Error::in_file(path, cause).hint("save it as UTF-8"));
+        }
+        Ok(document)
     }
 
     pub fn line_at(&self, offset: usize) -> usize {

@@ -4,6 +4,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use flate2::bufread::GzDecoder;
+use highlander_engine::DecodeError;
 
 use super::limits::{ALWAYS_UNPACKED_BYTES, LINE_BYTES, MEGABYTE, PACKING_RATIO};
 use super::text::{self, GZIP_MARK, ZIP_MARK};
@@ -133,7 +134,7 @@ impl Source<'_> {
         self,
         mut visit: impl FnMut(usize, &str) -> Result<()>,
     ) -> Result<Option<usize>> {
-        let mut reader = text::narrowed(&self.name, self.reader)?;
+        let mut reader = text::decoding(&self.name, self.reader)?;
         let (mut pending, mut number) = (Vec::new(), 0);
         loop {
             let added = (&mut reader)
@@ -150,8 +151,13 @@ impl Source<'_> {
             } else {
                 end_of_whole_lines(&pending)
             };
-            for line in text::decode(&self.name, &pending[..end], number)?.lines() {
+            let text = str::from_utf8(&pending[..end])
+                .map_err(|cause| Error::in_file(&self.name, cause))?;
+            for line in text.replace("\r\n", "\n").split_terminator(['\n', '\r']) {
                 number += 1;
+                if line.contains('\0') {
+                    return Err(Error::in_file(&self.name, DecodeError::Binary(number)));
+                }
                 if line.len() > LINE_BYTES {
                     return Err(too_long(&self.name, number));
                 }

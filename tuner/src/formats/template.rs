@@ -22,9 +22,9 @@ pub(crate) struct Template {
 impl Template {
     pub fn read(path: &Path) -> Result<Self> {
         let bytes = text::read_bytes(path, FILE_BYTES)?;
-        let mut text = text::decode(path, &bytes, 0)?;
+        let mut text = text::decode(path, &bytes)?;
         // The result replaces a file of the user's, so it keeps that file's line ends.
-        if bytes.windows(2).any(|pair| pair == b"\r\n") {
+        if highlander_engine::decode(&bytes, true).0.contains("\r\n") {
             text = text.replace('\n', "\r\n");
         }
         Ok(Self {

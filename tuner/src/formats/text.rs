@@ -1,19 +1,19 @@
 //! Small text files, read whole.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Cursor, Read};
 use std::ops::Range;
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use highlander_engine::{DecodeError, decode_text, unmarked_encoding};
+use highlander_engine::decode_text;
 
 use super::limits::{FILE_BYTES, MEGABYTE};
 use crate::error::{Error, Result};
 
 /// The text of a file in any usual encoding, with LF line ends.
 pub(crate) fn read(path: &Path) -> Result<String> {
-    decode(path, &read_bytes(path, FILE_BYTES)?, 0)
+    decode(path, &read_bytes(path, FILE_BYTES)?)
 }
 
 pub(super) fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>> {
@@ -32,29 +32,21 @@ pub(super) fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Decodes the part of a file that follows its first `lines_before` lines.
-pub(super) fn decode(path: &Path, bytes: &[u8], lines_before: usize) -> Result<String> {
-    if let Some(kind) = binary_kind(bytes) {
-        return Err(Error::in_file(path, format!("this is {kind}, not text"))
-            .hint("unpack it, or save it as plain text"));
-    }
-    decode_text(bytes).map_err(|cause| match cause {
-        DecodeError::Binary(line) => Error::in_file(path, DecodeError::Binary(lines_before + line)),
-        cause => Error::in_file(path, cause),
-    })
+pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<String> {
+    refuse_archive(path, bytes)?;
+    decode_text(bytes).map_err(|cause| Error::in_file(path, cause))
 }
 
-/// The stream with any UTF-16 turned into UTF-8, so that a line end is one byte.
-pub(super) fn narrowed<R: Read>(path: &Path, reader: R) -> Result<impl Read + use<R>> {
-    let mut reader = BufReader::new(reader);
-    let head = reader
-        .fill_buf()
+/// The stream as UTF-8. Its first megabyte gives the encoding of all of it.
+pub(super) fn decoding<R: Read>(path: &Path, mut reader: R) -> Result<impl Read + use<R>> {
+    let mut head = Vec::new();
+    ((&mut reader).take(MEGABYTE as u64).read_to_end(&mut head))
         .map_err(|cause| unreadable(path, &cause))?;
-    let encoding = unmarked_encoding(head).map_err(|cause| Error::in_file(path, cause))?;
+    refuse_archive(path, &head)?;
+    let (_, encoding, _) = highlander_engine::decode(&head, head.len() < MEGABYTE);
     Ok(DecodeReaderBytesBuilder::new()
-        .encoding((!encoding.is_ascii_compatible()).then_some(encoding))
-        .utf8_passthru(true)
-        .build(reader))
+        .encoding(Some(encoding))
+        .build(Cursor::new(head).chain(reader)))
 }
 
 pub(super) fn open(path: &Path) -> Result<File> {
@@ -74,7 +66,7 @@ pub(super) fn unreadable(path: &Path, cause: &io::Error) -> Error {
 pub(super) const ZIP_MARK: &[u8] = b"PK\x03\x04";
 pub(super) const GZIP_MARK: &[u8] = b"\x1f\x8b";
 
-fn binary_kind(bytes: &[u8]) -> Option<&'static str> {
+fn refuse_archive(path: &Path, bytes: &[u8]) -> Result<()> {
     let kinds: [(&[u8], &str); 7] = [
         (ZIP_MARK, "a zip archive or a spreadsheet workbook"),
         (GZIP_MARK, "a gzip archive"),
@@ -85,7 +77,10 @@ fn binary_kind(bytes: &[u8]) -> Option<&'static str> {
         (b"\xd0\xcf\x11\xe0", "an Office document"),
     ];
     let found = kinds.into_iter().find(|(mark, _)| bytes.starts_with(mark));
-    found.map(|(_, kind)| kind)
+    found.map_or(Ok(()), |(_, kind)| {
+        Err(Error::in_file(path, format!("this is {kind}, not text"))
+            .hint("unpack it, or save it as plain text"))
+    })
 }
 
 /// Whether the extension is `extension`, in any letter case.

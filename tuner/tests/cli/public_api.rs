@@ -171,11 +171,7 @@ fn the_search_and_the_weights_of_the_first_release_work() {
 
 #[test]
 fn the_readers_of_the_first_release_work() {
-    let _ = [
-        DecodeError::Damaged(""),
-        DecodeError::Utf32,
-        DecodeError::Binary(0_usize),
-    ];
+    let _ = [DecodeError::Damaged(""), DecodeError::Binary(0_usize)];
     let _ = ParseError {
         line: 0_usize,
         cause: String::new(),

@@ -32,7 +32,7 @@ pub(crate) struct Table {
 
 /// Reads the columns called `names`. They also tell the header from any title above it.
 pub(crate) fn read(path: &Path, names: &[&str]) -> Result<Table> {
-    let text = text::decode(path, &text::read_bytes(path, TABLE_BYTES)?, 0)?;
+    let text = text::decode(path, &text::read_bytes(path, TABLE_BYTES)?)?;
     let header = Header::find(path, &text, names)?;
     let records = (header.separator.records(&text)).filter(|record| record.line > header.line);
     let mut body = Body::new(&header, records.clone());

@@ -17,8 +17,6 @@ fn ways_to_save(text: &str) -> Vec<Vec<u8>> {
         [
             utf16(&text, u16::to_le_bytes),
             utf16(&text, u16::to_be_bytes),
-            utf16(&text, u16::to_le_bytes).split_off(2),
-            utf16(&text, u16::to_be_bytes).split_off(2),
             format!("\u{feff}{text}").into(),
             text.into(),
         ]
@@ -108,6 +106,8 @@ fn what_is_not_text_is_named() {
         "Zstandard",
     );
     assert_refused(list_params, "a.xlsx", b"PK\x03\x04\x01", "workbook");
+    let unmarked = utf16(SICILIAN, u16::to_le_bytes).split_off(2);
+    assert_refused(list_openings, "a.epd", unmarked, "save it as UTF-8");
     assert!(
         list_params(&case("params"))
             .unwrap_err()
@@ -120,4 +120,16 @@ fn what_is_not_text_is_named() {
             .to_string()
             .contains("no such file")
     );
+}
+
+#[test]
+fn a_file_has_one_encoding_from_its_first_line_to_its_last() {
+    let line = |id: &str| format!("{SICILIAN} bm Nf3; id \"{id}\";\n");
+    let text = line("König") + &"#\n".repeat(600_000) + &line("König");
+    let latin = text.chars().map(|letter| letter as u8).collect();
+    let with_stray_byte = [text.as_bytes(), b"# R\xe9ti\n"].concat();
+    for bytes in [latin, with_stray_byte, utf16(&text, u16::to_le_bytes)] {
+        let suite = crate::testing::with_file("a.epd", bytes, crate::formats::suite::read).unwrap();
+        assert_eq!([&suite.items[0].id, &suite.items[1].id], ["König"; 2]);
+    }
 }
