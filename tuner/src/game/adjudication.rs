@@ -3,7 +3,7 @@
 
 use std::str::FromStr;
 
-use highlander_engine::Color;
+use highlander_engine::{Color, Position};
 use serde::{Deserialize, Serialize};
 
 use super::{Ending, Outcome};
@@ -20,7 +20,7 @@ pub(crate) struct ResignRule {
 }
 
 /// From a move on, a game is drawn once both players have scored it level for `moves` moves each.
-/// Written `FROM_MOVE,MOVES,CP`.
+/// As in fastchess, the count starts again with a capture or a pawn move. Written `FROM_MOVE,MOVES,CP`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub(crate) struct DrawRule {
@@ -142,9 +142,9 @@ impl Adjudicator {
         }
     }
 
-    /// Takes the score with which `mover` made its move.
-    pub fn hear(&mut self, mover: Color, score: Option<i32>, move_number: u32) -> Option<Outcome> {
-        let (resign, draw) = (self.resign, self.draw);
+    /// Takes the score with which the move to `reached` was made.
+    pub fn hear(&mut self, score: Option<i32>, reached: &Position) -> Option<Outcome> {
+        let (resign, draw, mover) = (self.resign, self.draw, !reached.side_to_move());
         let is_enough = |plies: u32, moves: u16| moves > 0 && plies >= 2 * u32::from(moves);
         let for_white = score.map(|score| if mover == Color::White { score } else { -score });
         self.won_plies = match for_white {
@@ -152,6 +152,9 @@ impl Adjudicator {
             Some(score) if -score >= resign.centipawns.into() => self.won_plies.min(0) - 1,
             _ => 0,
         };
+        if reached.halfmove_clock() == 0 {
+            self.level_plies = 0;
+        }
         let is_level = score.is_some_and(|score| score.abs() <= draw.centipawns.into());
         self.level_plies = if is_level { self.level_plies + 1 } else { 0 };
 
@@ -166,8 +169,9 @@ impl Adjudicator {
                 ending: Ending::AdjudicatedWin,
             });
         }
-        (is_enough(self.level_plies, draw.moves) && move_number >= draw.from_move.into())
-            .then_some(Outcome::draw(Ending::AdjudicatedDraw))
+        (is_enough(self.level_plies, draw.moves)
+            && reached.fullmove_number() > draw.from_move.into())
+        .then_some(Outcome::draw(Ending::AdjudicatedDraw))
     }
 }
 
@@ -185,13 +189,30 @@ mod tests {
         white: Option<i32>,
         black: Option<i32>,
     ) -> Option<(u32, &'static str)> {
+        verdict_with_captures([resign, draw], [white, black], &[])
+    }
+
+    /// White captures in the moves with these numbers.
+    fn verdict_with_captures(
+        [resign, draw]: [&str; 2],
+        [white, black]: [Option<i32>; 2],
+        captures: &[u32],
+    ) -> Option<(u32, &'static str)> {
         let mut judge = Adjudicator::new(resign.parse().unwrap(), draw.parse().unwrap());
+        let at = |rest| Position::from_fen(&format!("r3k3/8/8/8/8/8/8/4K2R {rest}")).unwrap();
         (1..100).find_map(|number| {
-            let end = judge
-                .hear(Color::White, white, number)
-                .or_else(|| judge.hear(Color::Black, black, number));
+            let clock = u32::from(!captures.contains(&number));
+            let end = (judge.hear(white, &at(format!("b - - {clock} {number}"))))
+                .or_else(|| judge.hear(black, &at(format!("w - - 1 {}", number + 1))));
             end.map(|end| (number, end.result()))
         })
+    }
+
+    #[test]
+    fn a_capture_starts_the_count_of_a_draw_again_and_not_that_of_a_win() {
+        let end = |scores, at| verdict_with_captures(["3,600", "34,8,20"], scores, at);
+        assert_eq!(end([Some(0); 2], &[30, 36]), Some((43, "1/2-1/2")));
+        assert_eq!(end([Some(700), Some(-700)], &[2]), Some((3, "1-0")));
     }
 
     #[test]

@@ -115,10 +115,10 @@ fn play_moves(
         if let Some(clock) = &mut clocks[index_of(side)] {
             clock.charge(reply.elapsed).map_err(blame)?;
         }
-        if rules.adjudicate {
-            agreed = adjudicator.hear(side, reply.score, game.position().fullmove_number());
-        }
         game.play(reply.best_move);
+        if rules.adjudicate {
+            agreed = adjudicator.hear(reply.score, game.position());
+        }
         replies.push(reply);
     }
 }
