@@ -26,7 +26,7 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - run: cargo test --locked --features cluster --no-fail-fast
 
   build:
@@ -34,18 +34,19 @@ jobs:
     strategy:
       matrix:
         include:
-          # The oldest image, so that the binary asks for an old glibc.
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          # In Debian 12, so that the binary asks for an older glibc than the runner's.
+          - { os: ubuntu-latest, container: "rust:1-bookworm", target: x86_64-unknown-linux-gnu }
           # With the C runtime inside, so that users need not install it.
           - { os: windows-latest, target: x86_64-pc-windows-msvc, rustflags: -C target-feature=+crt-static }
           - { os: macos-latest, target: aarch64-apple-darwin }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 45
     env:
       TARGET: ${{ matrix.target }}
       RUSTFLAGS: ${{ matrix.rustflags }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - run: cargo build --locked --release --features cluster --target "$TARGET"
       - name: Pack
         run: |
@@ -60,7 +61,7 @@ jobs:
             tar -czf "dist/$name.tar.gz" "$name"
           fi
           "$name/highlander" tune --games 400 --out "$RUNNER_TEMP/run"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist
@@ -75,7 +76,7 @@ jobs:
       GH_TOKEN: ${{ github.token }}
       GH_REPO: ${{ github.repository }}
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: sha256sum highlander-* > SHA256SUMS
