@@ -115,7 +115,8 @@ impl RunWriter {
             self.slopes = stock::save(&stock.rows, self.slopes, &beside)?;
         }
         // Only a run with files that could be moved with it needs to know where it was.
-        let has_files = !plan.task.is_embedded() || plan.config().play.book.is_some();
+        let (book, pgn) = (&plan.config().play.book, &plan.config().pgn);
+        let has_files = !plan.task.is_embedded() || book.is_some() || pgn.is_some();
         let home = disk::real_path(path).ok().filter(|_| has_files);
         let checkpoint = Checkpoint {
             config: plan.config().to_toml()?,

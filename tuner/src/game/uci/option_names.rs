@@ -30,7 +30,7 @@ pub(super) fn plain(name: &str) -> String {
 }
 
 /// In lower case, split at every sign, digit and change of case: `NodeTMBase` is node, tm, base.
-fn words(name: &str) -> Vec<String> {
+pub(crate) fn words(name: &str) -> Vec<String> {
     let letters: Vec<char> = name.chars().collect();
     let mut text = String::new();
     for (at, &letter) in letters.iter().enumerate() {
@@ -50,7 +50,7 @@ fn words(name: &str) -> Vec<String> {
 }
 
 /// Whether up to three words in a row spell one of `list`.
-fn mentions(words: &[String], list: &str) -> bool {
+pub(crate) fn mentions(words: &[String], list: &str) -> bool {
     (1..=3).any(|length| {
         words
             .windows(length)
