@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use super::record::game_pgn;
-use super::{Arena, PairJob, PairResult, WorkerRate};
+use super::{Arena, PairJob, PairResult, Take, WorkerRate};
 use crate::error::{Error, Result};
 use crate::formats::pgn;
 use crate::probing::{ProbeJob, ProbeResult};
-use crate::process::lock;
+use crate::process::{disk, lock};
 
 /// How far a file had come, for a checkpoint.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -32,18 +32,25 @@ pub(crate) struct GameFile {
 }
 
 impl GameFile {
-    /// Opens `path` for the games of the run in `folder`, if they have one. With `mark` it first
-    /// takes back what that run wrote after its checkpoint, since those games are played again.
+    /// Opens `path` for the games of the run in `folder`, if they have one. A `resumed` run gives
+    /// its checkpoint's mark and where its folder was then. What it wrote after that is taken
+    /// back, since those games are played again.
     pub fn open(
         path: &Path,
         names: Vec<String>,
         tuned: Vec<String>,
         folder: Option<&Path>,
-        mark: Option<GameFileMark>,
+        resumed: Option<(GameFileMark, &Path)>,
     ) -> Result<Self> {
         let site = folder.map_or("?".to_owned(), site_of);
-        if let Some(mark) = mark {
-            pgn::take_back(path, mark.bytes, &site).map_err(|cause| Error::writing(path, cause))?;
+        if let Some(((mark, home), folder)) = resumed.zip(folder) {
+            // A copy leaves the later games of its original alone, unless the file is a copy too.
+            let is_inside = real(path).starts_with(real(folder));
+            let former = (is_inside || !home.exists()).then(|| site_of(home));
+            for site in former.iter().chain([&site]) {
+                pgn::take_back(path, mark.bytes, site)
+                    .map_err(|cause| Error::writing(path, cause))?;
+            }
         }
         Ok(Self {
             path: path.to_owned(),
@@ -51,7 +58,7 @@ impl GameFile {
             site,
             names,
             tuned,
-            pairs: mark.unwrap_or_default().pairs,
+            pairs: resumed.map_or(0, |(mark, _)| mark.pairs),
         })
     }
 
@@ -91,9 +98,13 @@ impl GameFile {
     }
 }
 
+fn real(path: &Path) -> PathBuf {
+    disk::real_path(path).unwrap_or(path.to_owned())
+}
+
 /// The folder's name and a checksum of its path, which a shared file should not give away.
 fn site_of(folder: &Path) -> String {
-    let folder = folder.canonicalize().unwrap_or(folder.to_owned());
+    let folder = real(folder);
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     let checksum = crc32fast::hash(folder.as_os_str().as_encoded_bytes());
     format!("{name} {checksum:08x}")
@@ -117,14 +128,21 @@ impl KeptPairs {
 struct Recording(Box<dyn Arena>, KeptPairs);
 
 impl Arena for Recording {
-    fn play(&mut self, jobs: &[PairJob], on_pair: &(dyn Fn() + Sync)) -> Result<Vec<PairResult>> {
+    fn play(
+        &mut self,
+        jobs: &[PairJob],
+        on_pair: &(dyn Fn() + Sync),
+        take: Take<'_>,
+    ) -> Result<()> {
         let Self(arena, kept) = self;
         let mut jobs = jobs.to_vec();
         jobs.iter_mut()
             .for_each(|job| job.keep = job.keep.and_moves());
-        let pairs = arena.play(&jobs, on_pair)?;
-        lock(&kept.0).extend(jobs.into_iter().zip(pairs.iter().cloned()));
-        Ok(pairs)
+        let mut in_turn = jobs.iter();
+        arena.play(&jobs, on_pair, &mut |pair| {
+            lock(&kept.0).extend(in_turn.next().map(|job| (job.clone(), pair.clone())));
+            take(pair)
+        })
     }
 
     fn probe(&mut self, jobs: &[ProbeJob]) -> Result<Vec<ProbeResult>> {

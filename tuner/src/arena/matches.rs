@@ -41,13 +41,9 @@ impl Match {
             })
         };
         let jobs = meetings.map(job).collect::<Result<Vec<_>>>()?;
-        let pairs = self.arena.play(&jobs, &|| self.meter.add(2))?;
-        for (job, pair) in jobs.iter().zip(&pairs) {
-            if !count(job, pair)? {
-                break;
-            }
-        }
-        Ok(())
+        let mut in_turn = jobs.iter();
+        let mut take = |pair| in_turn.next().map_or(Ok(false), |job| count(job, &pair));
+        self.arena.play(&jobs, &|| self.meter.add(2), &mut take)
     }
 }
 

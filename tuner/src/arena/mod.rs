@@ -36,10 +36,15 @@ pub(crate) use threads::{Threads, make_room_for, thread_pool};
 /// A label is a whole number of these, so that it is stored and sent exactly.
 pub(crate) const LABEL_STEPS: f32 = 240.0;
 
+/// Takes the next result of a batch, and says whether more are wanted.
+pub(crate) type Take<'a> = &'a mut dyn FnMut(PairResult) -> Result<bool>;
+
 /// Plays batches of pairs.
 pub(crate) trait Arena {
-    /// The results, in the order of the jobs. `on_pair` is called as each pair ends.
-    fn play(&mut self, jobs: &[PairJob], on_pair: &(dyn Fn() + Sync)) -> Result<Vec<PairResult>>;
+    /// Gives `take` the results in the order of the jobs, each as soon as it can, so that a stop
+    /// loses none that count. `on_pair` is called as each pair ends.
+    fn play(&mut self, jobs: &[PairJob], on_pair: &(dyn Fn() + Sync), take: Take<'_>)
+    -> Result<()>;
 
     /// Probes the first engine. The results are in the order of the jobs.
     fn probe(&mut self, jobs: &[ProbeJob]) -> Result<Vec<ProbeResult>>;

@@ -20,7 +20,7 @@ pub(crate) struct Server {
     /// A NATS credentials file
     #[arg(long, value_name = "FILE", requires = "url")]
     pub credentials: Option<PathBuf>,
-    /// The certificate of the authority that signed the server's; asks for TLS
+    /// The server's self-signed certificate, or that of its authority; asks for TLS
     #[arg(long, value_name = "FILE", requires = "url")]
     pub tls_ca: Option<PathBuf>,
     /// A client certificate

@@ -1,11 +1,12 @@
 //! Plays pairs on this machine's threads.
 
-use std::sync::{Arc, Mutex};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, mpsc};
 
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use super::{Arena, Engine, PairJob, PairResult, PairRunner};
+use super::{Arena, Engine, PairJob, PairRunner, Take};
 use crate::error::{Error, Result};
 use crate::probing::{ProbeJob, ProbeResult};
 use crate::process::{lock, make_room};
@@ -60,23 +61,60 @@ impl Arena for Threads {
             .install(|| each.map(|job| self.runner.probe(job)).collect())
     }
 
-    fn play(&mut self, jobs: &[PairJob], on_pair: &(dyn Fn() + Sync)) -> Result<Vec<PairResult>> {
-        let waiting = Mutex::new((0..jobs.len()).collect());
-        let work = |_: rayon::BroadcastContext<'_>| {
-            let mut done = Vec::new();
-            while let Some((index, result)) = self.runner.play_next(jobs, &waiting) {
-                done.push((index, result.inspect_err(|_| lock(&waiting).clear())?));
-                on_pair();
-            }
-            Ok(done)
-        };
-        let by_thread: Vec<_> = self
-            .pool
-            .broadcast(work)
-            .into_iter()
-            .collect::<Result<_>>()?;
-        let mut results: Vec<_> = by_thread.into_iter().flatten().collect();
-        results.sort_by_key(|(index, _)| *index);
-        Ok(results.into_iter().map(|(_, result)| result).collect())
+    fn play(
+        &mut self,
+        jobs: &[PairJob],
+        on_pair: &(dyn Fn() + Sync),
+        take: Take<'_>,
+    ) -> Result<()> {
+        let (runner, waiting) = (&self.runner, &Mutex::new((0..jobs.len()).collect()));
+        let (teller, ended) = mpsc::channel();
+        self.pool.in_place_scope(|scope| {
+            scope.spawn_broadcast(move |_, _| {
+                while let Some((index, result)) = runner.play_next(jobs, waiting) {
+                    match result {
+                        Ok(_) => on_pair(),
+                        Err(_) => lock(waiting).clear(),
+                    }
+                    teller.send((index, result)).ok();
+                }
+            });
+            let taken = in_order(ended, take);
+            lock(waiting).clear();
+            taken
+        })
     }
+}
+
+/// Passes on numbered results up to the first gap, and then fails if any pair did.
+fn in_order<T>(
+    ended: impl IntoIterator<Item = (usize, Result<T>)>,
+    take: &mut dyn FnMut(T) -> Result<bool>,
+) -> Result<()> {
+    let (mut early, mut next, mut outcome) = (HashMap::new(), 0, Ok(()));
+    for (index, result) in ended {
+        match result {
+            Ok(result) => drop(early.insert(index, result)),
+            Err(error) => outcome = outcome.and(Err(error)),
+        }
+        while let Some(result) = early.remove(&next) {
+            next += 1;
+            if !take(result)? {
+                return Ok(());
+            }
+        }
+    }
+    outcome
+}
+
+#[test]
+fn the_pairs_before_a_failed_one_count_whenever_they_end() {
+    let stopped = Err(Error::interrupted());
+    let ended = [(1, Ok('b')), (2, stopped), (3, Ok('d')), (0, Ok('a'))];
+    let mut taken = String::new();
+    let outcome = in_order(ended, &mut |letter| {
+        taken.push(letter);
+        Ok(true)
+    });
+    assert_eq!((&*taken, outcome.is_err()), ("ab", true));
 }

@@ -118,7 +118,7 @@ impl Display {
 
     /// Prints a line above the panel.
     fn note(&self, line: &str) {
-        self.panel.suspend(|| output::note(line));
+        self.panel.suspend(|| output::styled_note(line));
     }
 
     fn announce(&mut self, entry: &Entry) {
@@ -209,6 +209,6 @@ impl Observer for Display {
 
     fn warn(&mut self, warning: &str) {
         let label = Style::new().for_stderr().yellow().apply_to("warning:");
-        self.note(&format!("{label} {warning}"));
+        self.note(&format!("{label} {}", output::inert(warning)));
     }
 }

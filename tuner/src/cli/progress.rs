@@ -35,10 +35,11 @@ pub(super) fn run_with_progress(mut run: Run, resources: &Resources, json: bool)
 }
 
 pub(super) fn resume_command(folder: &Path, resources: &Resources) -> String {
-    let mut command = format!("highlander resume {}", shell_word(folder));
-    command.extend(resources.threads.map(|count| format!(" --threads {count}")));
-    command.extend((resources.cluster.iter()).map(|(server, _)| format!(" --server {server}")));
-    command
+    format!(
+        "highlander resume {}{}",
+        shell_word(folder),
+        resources.flags
+    )
 }
 
 /// Gives what was played, and how the match ended.

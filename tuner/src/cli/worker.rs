@@ -17,7 +17,7 @@ pub(super) struct Args {
     /// A UCI engine that this worker may run; twice for a match of two [default: the embedded engine]
     #[arg(long, value_name = "CMD")]
     engine: Vec<String>,
-    /// A UCI option of this machine's own, such as a path; may be repeated
+    /// A UCI option of this machine's own, such as a path, or the most Threads or Hash that a run may ask for; may be repeated
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = name_and_value, requires = "engine")]
     options: Vec<(String, String)>,
     /// The template of the engine's weight file, if it reads one

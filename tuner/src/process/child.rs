@@ -49,6 +49,7 @@ pub(crate) struct Child {
 impl Child {
     pub fn spawn(mut command: Command) -> io::Result<Self> {
         command
+            .env_remove(super::TOKEN_VARIABLE)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());

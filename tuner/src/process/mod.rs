@@ -9,9 +9,11 @@ mod pauses;
 pub(crate) mod platform;
 mod receipts;
 mod scratch;
+pub(crate) mod secrets;
 mod stored_path;
 #[cfg(all(test, unix))]
 mod tests;
+mod watched;
 pub(crate) mod words;
 
 use std::hash::{BuildHasher, RandomState};
@@ -23,7 +25,11 @@ pub(crate) use open_files::make_room;
 pub(crate) use pauses::{Stopwatch, pauses};
 pub(crate) use receipts::Receipts;
 pub(crate) use scratch::Scratch;
-pub(crate) use stored_path::follow_move;
+pub(crate) use stored_path::Move;
+pub(crate) use watched::{Watched, checksum};
+
+/// Holds the token of a NATS server. No program that we start is given it.
+pub(crate) const TOKEN_VARIABLE: &str = "HIGHLANDER_TOKEN";
 
 /// Tells this process's programs and temporary files from those of any other.
 static TOKEN: LazyLock<String> =

@@ -4,16 +4,74 @@ use std::path::{Path, PathBuf};
 
 use super::command_line::program_at;
 use super::platform::PROGRAM_ENDINGS;
+use super::{disk, words};
 
-/// The file that lies the same way from the folder `now` as `path` did from `then`, if `path` is
-/// absolute and gone.
-pub(crate) fn follow_move(path: &str, then: &str, now: &Path) -> Option<PathBuf> {
+/// A folder that was `then` and is `now`. It finds the files of what is kept there.
+pub(crate) struct Move<'a> {
+    then: &'a str,
+    now: &'a Path,
+    /// One for each path that was replaced.
+    pub warnings: Vec<String>,
+}
+
+impl<'a> Move<'a> {
+    pub fn new(then: &'a str, now: &'a Path) -> Self {
+        let warnings = Vec::new();
+        Self {
+            then,
+            now,
+            warnings,
+        }
+    }
+
+    fn follow(&mut self, path: &str) -> Option<PathBuf> {
+        let moved = follow_move(path, self.then, self.now)?;
+        let state = if Path::new(path).exists() {
+            "stays behind"
+        } else {
+            "is gone"
+        };
+        let place = moved.display();
+        let warning = format!("{path} {state}; taking it to have moved with the run, to {place}");
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+        Some(moved)
+    }
+
+    pub fn path(&mut self, path: &mut PathBuf) {
+        if let Some(moved) = self.follow(&path.to_string_lossy()) {
+            *path = moved;
+        }
+    }
+
+    /// An argument or an option's value that may be a path, or `NAME=PATH`.
+    pub fn word(&mut self, word: &mut String) {
+        let starts = [Some(0), word.find('=').map(|at| at + 1)];
+        let mut tries = starts.into_iter().flatten();
+        if let Some((start, moved)) = tries.find_map(|at| Some((at, self.follow(&word[at..])?))) {
+            word.replace_range(start.., &moved.to_string_lossy());
+        }
+    }
+
+    pub fn command(&mut self, text: &mut String) {
+        if let Some(mut command) = words::split(text) {
+            command.iter_mut().for_each(|word| self.word(word));
+            *text = words::join(&command);
+        }
+    }
+}
+
+/// The file that lies the same way from the folder `now` as the absolute `path` did from `then`,
+/// if `path` is gone or was inside that folder: a copy must not write into its original.
+fn follow_move(path: &str, then: &str, now: &Path) -> Option<PathBuf> {
     let is_there = |path: &Path| path.exists() || program_at(path).is_some();
+    let (parts, home) = (parts(path)?, parts(then)?);
     // Windows would look for `/a/b` on whichever drive is the current one.
     if Path::new(path).is_absolute() && is_there(Path::new(path)) {
-        return None;
+        let real = disk::real_path(Path::new(path)).ok()?;
+        return Some(now.join(real.strip_prefix(then).ok()?)).filter(|copy| is_there(copy));
     }
-    let (parts, home) = (parts(path)?, parts(then)?);
     let is_foreign_program = is_of_windows(path) && PROGRAM_ENDINGS.is_empty();
     let shared = (0..=home.len()).rev().zip(now.ancestors());
     let places = shared.filter_map(|(length, root)| {

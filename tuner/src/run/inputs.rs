@@ -1,8 +1,6 @@
 //! What a run depends on outside its folder, and whether that has changed.
 
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use highlander_engine::{Position, WeightSpec, Weights};
 
@@ -10,7 +8,7 @@ use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::game::{EmbeddedEngine, EmbeddedPlayer, Limit, Rules, play};
 use crate::plan::{Plan, SEARCH_GROUP};
-use crate::process::CommandLine;
+use crate::process::{CommandLine, Watched, checksum};
 use crate::store::Fingerprints;
 
 /// The files of the run's engine or command, which may be rebuilt while the run is going.
@@ -19,12 +17,6 @@ pub(super) struct Code {
     watched: Vec<Watched>,
     /// Absent when there is no program, or a file of it cannot be read.
     pub fingerprint: Option<u32>,
-}
-
-struct Watched {
-    file: PathBuf,
-    stamp: Option<(u64, SystemTime)>,
-    checksum: Option<u32>,
 }
 
 impl Code {
@@ -38,13 +30,7 @@ impl Code {
     }
 
     pub fn of_command(command: Option<&CommandLine>, template: Option<&Path>) -> Self {
-        let files = (command.iter()).flat_map(|line| [line.program_file(), line.script()]);
-        let watch = |file: PathBuf| Watched {
-            stamp: stamp(&file),
-            checksum: checksum(&file),
-            file,
-        };
-        let watched: Vec<_> = files.flatten().map(watch).collect();
+        let watched: Vec<_> = command.into_iter().flat_map(Watched::files_of).collect();
         let sums = watched.iter().map(|one| one.checksum);
         let fingerprint = (sums.chain(template.map(checksum)))
             .reduce(|all, one| Some(all?.rotate_left(1) ^ one?));
@@ -59,11 +45,10 @@ impl Code {
         self.watched.truncate(1);
     }
 
-    /// Refuses to go on once a file holds other bytes. It is read only if it was touched.
+    /// Refuses to go on once a file holds other bytes.
     pub fn check(&mut self) -> Result<()> {
         for one in &mut self.watched {
-            let before = std::mem::replace(&mut one.stamp, stamp(&one.file));
-            if before != one.stamp && checksum(&one.file) != one.checksum {
+            if one.has_changed() {
                 return Err(changed(&one.file.to_string_lossy()));
             }
         }
@@ -73,7 +58,13 @@ impl Code {
 
 /// Refuses a working folder that is gone, or with `accepts_changes` takes the current one for it.
 pub(super) fn check_folder(config: &mut Config, accepts_changes: bool) -> Result<()> {
-    let folders = config.working_folders().flatten();
+    check_folders(config.working_folders().flatten(), accepts_changes)
+}
+
+pub(super) fn check_folders<'a>(
+    folders: impl Iterator<Item = &'a mut PathBuf>,
+    accepts_changes: bool,
+) -> Result<()> {
     for folder in folders.filter(|folder| !folder.is_dir()) {
         if !accepts_changes {
             return Err(changed(&format!("the working folder {}", folder.display()))
@@ -82,17 +73,6 @@ pub(super) fn check_folder(config: &mut Config, accepts_changes: bool) -> Result
         *folder = std::env::current_dir().map_err(Error::failure)?;
     }
     Ok(())
-}
-
-fn stamp(file: &Path) -> Option<(u64, SystemTime)> {
-    let found = fs::metadata(file).ok()?;
-    Some((found.len(), found.modified().ok()?))
-}
-
-fn checksum(file: &Path) -> Option<u32> {
-    let mut reader = flate2::CrcReader::new(File::open(file).ok()?);
-    std::io::copy(&mut reader, &mut std::io::sink()).ok()?;
-    Some(reader.crc().sum())
 }
 
 pub(super) fn check_unchanged(plan: &Plan, then: Fingerprints, now: Fingerprints) -> Result<()> {

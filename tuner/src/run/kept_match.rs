@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use highlander_engine::Weights;
 
-use super::inputs::{Code, changed, embedded_fingerprint};
-use super::{Observer, Resources, Standalone};
+use super::inputs::{Code, changed, check_folders, embedded_fingerprint};
+use super::{Observer, Resources, Standalone, pgn};
 use crate::arena::Engine;
 use crate::error::{Error, Result};
 use crate::game::EmbeddedEngine;
@@ -22,7 +22,6 @@ pub(crate) struct KeptMatch {
     pub saved: SavedMatch,
     standalone: Standalone,
     folder: Folder,
-    programs: Vec<Code>,
 }
 
 impl KeptMatch {
@@ -37,13 +36,13 @@ impl KeptMatch {
             length: standalone.length,
             pgn: standalone.pgn.clone(),
             result: MatchResult::default(),
+            home: None,
         };
-        let (folder, programs) = (Folder::create(Some(out))?, programs(&standalone));
+        let folder = Folder::create(Some(out))?;
         saved.write(&folder).map(|()| Self {
             saved,
             standalone,
             folder,
-            programs,
         })
     }
 
@@ -67,8 +66,12 @@ impl KeptMatch {
                 Length::Sprt(test) => test.most_pairs = Some(pairs),
             }
         }
+        let mut moves = saved.follow_move(path);
+        moves.extend((saved.pgn.as_mut()).and_then(|(file, _)| pgn::rehome(file, path)));
+        let folders = saved.sides.iter_mut().flat_map(|side| &mut side.folder);
+        check_folders(folders, accepts_changes)?;
         let (book, warnings) = Book::load(saved.book.as_deref())?;
-        warnings.iter().for_each(|warning| observer.warn(warning));
+        (moves.iter().chain(&warnings)).for_each(|warning| observer.warn(warning));
         if std::mem::replace(&mut saved.book_fingerprint, book.fingerprint) != book.fingerprint
             && !accepts_changes
         {
@@ -89,46 +92,33 @@ impl KeptMatch {
             pgn: saved.pgn.clone(),
             ..Standalone::new(sides, saved.rules, book, saved.seed, saved.length)
         };
-        let programs = programs(&standalone);
         Ok(Self {
             saved,
             standalone,
             folder,
-            programs,
         })
     }
 
-    /// Plays to the end. However it ends, the last whole batch is saved.
+    /// Plays to the end. However it ends, the pairs that count are saved.
     pub fn play(&mut self, resources: &Resources, observer: &mut dyn Observer) -> Result<()> {
         let Self {
             saved,
             standalone,
             folder,
-            programs,
         } = self;
-        let mut result = saved.result.clone();
+        let (mut result, path) = (saved.result.clone(), folder.path());
+        let home = saved.home.as_ref().map_or(path, Path::new);
+        let file = standalone.open_games(Some(path), result.pgn.map(|mark| (mark, home)))?;
         let mut keep = |result: &MatchResult| {
-            // A batch counts only if the engines were the same throughout.
-            programs.iter_mut().try_for_each(Code::check)?;
-            saved.result.clone_from(result);
-            saved.write(folder)
+            let result = result.clone();
+            let newer = SavedMatch {
+                result,
+                ..saved.clone()
+            };
+            newer.write(folder).map(|()| *saved = newer)
         };
-        standalone.play_in(
-            Some(folder.path()),
-            &mut result,
-            resources,
-            observer,
-            &mut keep,
-        )
+        standalone.play_into(file, &mut result, resources, observer, &mut keep)
     }
-}
-
-fn programs(standalone: &Standalone) -> Vec<Code> {
-    let code = |side: &Named| match &side.engine {
-        Engine::Uci(engine) => Some(Code::of_command(Some(&engine.command), None)),
-        Engine::Embedded(_) => None,
-    };
-    standalone.sides.iter().filter_map(code).collect()
 }
 
 fn describe(Named { name, engine }: &Named) -> Result<Side> {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Observer, Standalone, pgn};
+use crate::arena::Engine;
 use crate::config::flags::{LengthFlags, name_and_value};
 use crate::config::{DEFAULT_SEED, Play, Span};
 use crate::error::{Error, Result};
@@ -12,6 +13,9 @@ use crate::plan::players::{self, Named, Setup};
 use crate::store::{Folder, doubt_about};
 
 const USUAL_GAMES: u64 = 1000;
+/// Nodes and depth leave out how fast an engine is and how it spends its time, so only the user
+/// may choose them for a test of one.
+const USUAL_CLOCK: &str = "tc=10+0.1";
 
 #[derive(clap::Args)]
 pub(crate) struct MatchFlags {
@@ -121,8 +125,15 @@ impl MatchFlags {
     /// Each side's own limit, or else the one that is given or chosen for both.
     fn limits(&self, sides: &[Named; 2]) -> Result<[Limit; 2]> {
         let settle = |sides, limit| players::settle_limit(sides, limit, !self.no_preflight);
+        let is_external = |side: &Named| matches!(side.engine, Engine::Uci(_));
         let shared = self.play.limit()?;
         match (self.limit_a.or(shared), self.limit_b.or(shared)) {
+            (None, None) if sides.iter().any(is_external) => {
+                let clock: Limit = USUAL_CLOCK.parse().map_err(Error::failure)?;
+                let hint = format!("with no limit named, a UCI engine plays at {clock}");
+                let settled = settle(&sides[..], Some(clock)).map_err(|error| error.hint(hint));
+                settled.map(|limit| [limit; 2])
+            }
             (a, b) if a == b => settle(&sides[..], a).map(|limit| [limit; 2]),
             (a @ Some(_), b @ Some(_)) => Ok([settle(&sides[..1], a)?, settle(&sides[1..], b)?]),
             _ => Err(Error::input("only one side has a limit").hint(

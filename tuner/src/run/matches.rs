@@ -2,11 +2,15 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use super::inputs::Code;
 use super::resources::coordinate;
 use super::{Observer, Resources};
-use crate::arena::{Arena, Entrant, GameFile, Keep, Match, Threads, make_room_for, thread_pool};
+use crate::arena::{
+    Arena, Engine, Entrant, GameFile, GameFileMark, Keep, Match, Threads, make_room_for,
+    thread_pool,
+};
 use crate::error::Result;
 use crate::game::Rules;
 use crate::openings::{Book, Dealt, OpeningSampler, OpeningSplit};
@@ -20,6 +24,8 @@ const BATCH_TIME: Duration = Duration::from_secs(2);
 const FIRST_PAIRS_PER_THREAD: u64 = 8;
 /// Workers' threads are not known, so a batch is at least as large as they could play in this time.
 const CLUSTER_BATCH_SECONDS: f64 = 30.0;
+/// After a save, this many times as long passes before the next.
+const REST: u32 = 20;
 
 pub(crate) struct Standalone {
     /// Each with no weights left open.
@@ -66,22 +72,31 @@ impl Standalone {
         resources: &Resources,
         observer: &mut dyn Observer,
     ) -> Result<()> {
-        self.play_in(None, result, resources, observer, &mut |_| Ok(()))
+        let file = self.open_games(None, None)?;
+        self.play_into(file, result, resources, observer, &mut |_| Ok(()))
     }
 
-    /// The same for a match that is kept in `folder`. `keep` is called whenever it can be saved.
-    pub(super) fn play_in(
+    /// The file of the games, if there is one, of a match that may be kept in `folder`.
+    pub(super) fn open_games(
         &self,
         folder: Option<&Path>,
+        resumed: Option<(GameFileMark, &Path)>,
+    ) -> Result<Option<GameFile>> {
+        let open = |(path, names): &(PathBuf, [String; 2])| {
+            GameFile::open(path, names.to_vec(), Vec::new(), folder, resumed)
+        };
+        self.pgn.as_ref().map(open).transpose()
+    }
+
+    /// Plays on, and has `keep` save the result as pairs end, and at any end of the match.
+    pub(super) fn play_into(
+        &self,
+        mut file: Option<GameFile>,
         result: &mut MatchResult,
         resources: &Resources,
         observer: &mut dyn Observer,
         keep: &mut dyn FnMut(&MatchResult) -> Result<()>,
     ) -> Result<()> {
-        let open = |(path, names): &(PathBuf, [String; 2])| {
-            GameFile::open(path, names.to_vec(), Vec::new(), folder, result.pgn)
-        };
-        let mut file = self.pgn.as_ref().map(open).transpose()?;
         result.pgn = file.as_ref().map(GameFile::mark).transpose()?;
         keep(result)?;
         if self
@@ -91,6 +106,11 @@ impl Standalone {
         {
             return Ok(());
         }
+        let code = |side: &Named| match &side.engine {
+            Engine::Uci(engine) => Some(Code::of_command(Some(&engine.command), None)),
+            Engine::Embedded(_) => None,
+        };
+        let mut programs: Vec<_> = self.sides.iter().filter_map(code).collect();
         let (arena, threads) = self.arena(resources)?;
         let mut games = Match::new(arena, self.rules, resources.meter.clone());
         let mut openings = self.openings(result.pairs.pairs())?;
@@ -105,26 +125,32 @@ impl Standalone {
             .as_ref()
             .map_or(BATCH_TIME.as_secs_f64() / 2.0, |_| CLUSTER_BATCH_SECONDS);
         while let Some(pairs) = self.length.next_part(&Tally::Pairs(result.pairs), batch) {
-            let (stopwatch, meetings) = (
-                Stopwatch::start(),
-                (0..pairs).map(|_| (entrants.clone(), kept)),
-            );
-            games.play(&mut openings, meetings, |job, pair| {
-                result.record(pair);
-                let faults = pair.0.iter().filter_map(|game| game.fault.as_ref());
-                faults.for_each(|fault| observer.warn(&fault.to_string()));
+            let (stopwatch, earlier_seconds) = (Stopwatch::start(), result.seconds);
+            let meetings = (0..pairs).map(|_| (entrants.clone(), kept));
+            let mut save_due = Instant::now();
+            let outcome = games.play(&mut openings, meetings, |job, pair| {
+                // A pair counts only if the engines were the same throughout.
+                programs.iter_mut().try_for_each(Code::check)?;
                 if let Some(file) = &mut file {
                     file.add(job, pair)?;
+                    result.pgn = Some(file.mark()?);
                 }
-                let tally = Tally::Pairs(result.pairs);
+                result.record(pair);
+                result.seconds = earlier_seconds + stopwatch.seconds();
+                let faults = pair.0.iter().filter_map(|game| game.fault.as_ref());
+                faults.for_each(|fault| observer.warn(&fault.to_string()));
+                let (tally, now) = (Tally::Pairs(result.pairs), Instant::now());
                 observer.scored(&tally);
+                if now >= save_due {
+                    keep(result)?;
+                    save_due = now + REST * now.elapsed();
+                }
                 Ok(self.length.decision(&tally).is_none())
-            })?;
-            result.seconds += stopwatch.seconds();
-            result.counters.extended_openings = openings.extended();
+            });
+            let unplayed = openings.dealt().count - result.pairs.pairs();
+            result.counters.extended_openings = openings.extended().saturating_sub(unplayed);
             result.counters.workers = games.arena.workers();
-            result.pgn = file.as_ref().map(GameFile::mark).transpose()?;
-            keep(result)?;
+            keep(result).and(outcome)?;
             if stopwatch.seconds() < enough {
                 batch = batch.saturating_mul(2);
             }

@@ -33,6 +33,8 @@ pub(crate) struct Resources {
     pub closure: Option<Arc<dyn Function>>,
     /// Where workers are found, and who hears of their coming and going.
     pub cluster: Option<(Server, WorkerLog)>,
+    /// The flags that a command to resume must repeat, each after a space.
+    pub flags: String,
 }
 
 impl Resources {

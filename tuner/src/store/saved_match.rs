@@ -1,4 +1,4 @@
-//! A match as its folder has it: one file, which is replaced whole after every batch.
+//! A match as its folder has it: one file, which is replaced whole as pairs end.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -13,6 +13,7 @@ use crate::arena::{GameFileMark, PairResult};
 use crate::error::{Error, Result};
 use crate::game::Rules;
 use crate::objective::Counters;
+use crate::process::{Move, disk};
 use crate::stats::{Length, Pentanomial, Tally};
 
 /// The counts after every pair are kept up to this one, and then ever fewer.
@@ -29,6 +30,8 @@ pub(crate) struct SavedMatch {
     /// The file of the games, and what the sides are called in it.
     pub pgn: Option<(PathBuf, [String; 2])>,
     pub result: MatchResult,
+    /// Where the folder was when this was written.
+    pub home: Option<String>,
 }
 
 /// A player, with nothing left to look up.
@@ -121,8 +124,30 @@ impl SavedMatch {
         stored.map(format_v1::SavedMatch::load)
     }
 
+    /// Finds the files that have moved with the folder to `path`, and gives a warning for each.
+    pub fn follow_move(&mut self, path: &Path) -> Vec<String> {
+        let Some((then, now)) = (self.home.as_deref().zip(disk::real_path(path).ok()))
+            .filter(|(then, now)| Path::new(then) != now)
+        else {
+            return Vec::new();
+        };
+        let mut moved = Move::new(then, &now);
+        let games = self.pgn.iter_mut().map(|(file, _)| file);
+        (self.book.iter_mut().chain(games)).for_each(|file| moved.path(file));
+        for side in &mut self.sides {
+            side.folder.iter_mut().for_each(|folder| moved.path(folder));
+            side.command.iter_mut().for_each(|text| moved.command(text));
+            (side.options.iter_mut()).for_each(|(_, value)| moved.word(value));
+        }
+        moved.warnings
+    }
+
     pub fn write(&self, folder: &Folder) -> Result<()> {
-        let body = serde_json::to_string(&format_v1::SavedMatch::store(self.clone()));
+        let home = disk::real_path(folder.path()).ok();
+        let body = serde_json::to_string(&format_v1::SavedMatch::store(Self {
+            home: home.and_then(|home| home.into_os_string().into_string().ok()),
+            ..self.clone()
+        }));
         let body = body.map_err(|cause| Error::writing(&folder.path().join(MATCH_FILE), cause))?;
         folder.update(MATCH_FILE, &seal(&body))?;
         folder.update(

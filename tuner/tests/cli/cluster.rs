@@ -6,7 +6,7 @@ use crate::common::{Desk, Running, assert_has, mock, wait_until};
 
 const RUN: &str = "start = 'material'\ngames = 1500\ncheckpoint_seconds = 0\n[play]\nnodes = 40\n";
 
-struct Nats<'a> {
+pub struct Nats<'a> {
     desk: &'a Desk,
     child: Child,
     port: String,
@@ -15,7 +15,7 @@ struct Nats<'a> {
 
 impl<'a> Nats<'a> {
     /// The server picks a free port when given -1.
-    fn start(desk: &'a Desk, port: &str, flags: &str) -> Self {
+    pub fn start(desk: &'a Desk, port: &str, flags: &str) -> Self {
         desk.write("run.toml", RUN);
         let mut command = Command::new("nats-server");
         command
@@ -65,18 +65,18 @@ impl<'a> Nats<'a> {
         nats
     }
 
-    fn flag(&self) -> String {
+    pub fn flag(&self) -> String {
         format!("--server nats://127.0.0.1:{}", self.port)
     }
 
-    fn worker(&self, name: &str, flags: &str) -> Running {
+    pub fn worker(&self, name: &str, flags: &str) -> Running {
         self.desk.spawn(&format!(
             "worker --threads 1 --name {name} {} {flags}",
             self.flag()
         ))
     }
 
-    fn tune(&self, flags: &str) -> Running {
+    pub fn tune(&self, flags: &str) -> Running {
         self.desk.spawn(&format!("tune {flags} {}", self.flag()))
     }
 
@@ -98,7 +98,7 @@ impl Drop for Nats<'_> {
     }
 }
 
-fn succeeds(running: Running) -> String {
+pub fn succeeds(running: Running) -> String {
     let ran = running.finish();
     assert_eq!(ran.status, Some(0), "{}", ran.err);
     ran.err
@@ -190,20 +190,17 @@ fn an_external_engine_is_tuned_by_the_workers_that_have_it_and_play_it_truly() {
         ("cheat", engine("cheats")),
     ]
     .map(|(name, flags)| nats.worker(name, &flags));
-    let running = nats.tune(&format!("{flags} --threads 0 --out remote"));
-    wait_until("the run", || !desk.checkpoints("remote").is_empty());
-    std::thread::sleep(std::time::Duration::from_secs(3));
+    let remote = format!("tune {flags} --threads 0 --out remote {}", nats.flag());
+    let running = desk.spawn_logged(&remote, "said");
+    for words in [
+        "bare does not play: the run plays \"Mock\", and the worker has no --engine",
+        "it is \"Other\", not \"Mock\"",
+        "cheat disagrees with a replay",
+    ] {
+        wait_until(words, || desk.read("said").contains(words));
+    }
     let _honest = nats.worker("honest", &engine(""));
-    assert_has(
-        &succeeds(running),
-        &[
-            "bare does not play",
-            "no --engine",
-            "other does not play",
-            "it is \"Other\", not \"Mock\"",
-            "cheat disagrees with a replay",
-        ],
-    );
+    succeeds(running);
     for (worker, words) in [
         (bare, "turned away"),
         (other, "turned away"),
@@ -255,40 +252,6 @@ fn a_wrong_token_is_refused_and_a_right_one_is_written_nowhere() {
             .map(|path| std::fs::read_to_string(path).unwrap()),
     );
     assert!(texts.iter().all(|text| !text.contains("s3cret")));
-}
-
-#[test]
-#[ignore = "needs nats-server and openssl"]
-fn tls_works_with_the_servers_authority_and_not_without() {
-    let desk = Desk::new();
-    let key = "req -x509 -nodes -days 2 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1";
-    let leaf = "-addext basicConstraints=CA:FALSE -addext subjectAltName=IP:127.0.0.1 -CA ca.pem -CAkey ca.key";
-    for flags in [
-        "-subj /CN=authority -keyout ca.key -out ca.pem".to_owned(),
-        format!("-subj /CN=server -keyout server.key -out server.pem {leaf}"),
-    ] {
-        let made = Command::new("openssl")
-            .args(key.split(' '))
-            .args(flags.split(' '))
-            .current_dir(desk.path(""))
-            .output()
-            .unwrap();
-        assert!(made.status.success(), "{made:?}");
-    }
-    let nats = Nats::start(
-        &desk,
-        "-1",
-        "-js --tlsverify --tlscert server.pem --tlskey server.key --tlscacert ca.pem",
-    );
-    assert_has(
-        &nats.tune("run.toml --games 200").finish().err,
-        &["TLS with the server", "--tls-ca"],
-    );
-    succeeds(
-        nats.tune(
-            "run.toml --games 200 --tls-ca ca.pem --tls-cert server.pem --tls-key server.key",
-        ),
-    );
 }
 
 #[test]
@@ -371,16 +334,10 @@ fn a_missing_server_jetstream_or_worker_is_named() {
     desk.refuses("tune --threads 0", &["--server"]);
 
     let _nats = Nats::start(&desk, &port, "-js");
-    let mut command = desk.command(&format!("tune run.toml --threads 0 {flag}"));
-    let mut child = command
-        .stderr(std::fs::File::create(desk.path("err")).unwrap())
-        .spawn()
-        .unwrap();
+    let mut running = desk.spawn_logged(&format!("tune run.toml --threads 0 {flag}"), "err");
     wait_until("the reminder", || {
-        desk.read("err").contains("no worker is playing") || child.try_wait().unwrap().is_some()
+        desk.read("err").contains("no worker is playing") || running.has_ended()
     });
-    child.kill().unwrap();
-    child.wait().unwrap();
     assert_has(&desk.read("err"), &[&format!("highlander worker {flag}")]);
 }
 

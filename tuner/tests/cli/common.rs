@@ -66,6 +66,13 @@ impl Desk {
         self.start(self.command(arguments))
     }
 
+    /// The same, with its messages in a file that can be read meanwhile.
+    #[cfg(all(unix, feature = "cluster"))]
+    pub fn spawn_logged(&self, arguments: &str, file: &str) -> Running {
+        let file = std::fs::File::create(self.path(file)).unwrap();
+        Running(Some(self.command(arguments).stderr(file).spawn().unwrap()))
+    }
+
     pub fn start(&self, command: Command) -> Running {
         Running(Some(self.seat(command).spawn().unwrap()))
     }
@@ -97,7 +104,46 @@ impl Desk {
 pub struct Running(Option<Child>);
 
 impl Running {
+    /// Does what a console does for Ctrl-Break (`INT`), or when it is closed (`HUP`): it runs the
+    /// handlers on a new thread, and for the latter ends the process when they return.
+    #[cfg(windows)]
+    pub fn signal(&self, name: &str) {
+        use std::ffi::c_char;
+        use std::os::windows::io::AsRawHandle;
+        #[link(name = "kernel32")]
+        unsafe extern "system" {
+            fn GetModuleHandleA(name: *const c_char) -> usize;
+            fn GetProcAddress(module: usize, name: *const c_char) -> usize;
+            fn CreateRemoteThread(
+                process: usize,
+                rights: usize,
+                stack: usize,
+                start: usize,
+                argument: usize,
+                flags: u32,
+                id: usize,
+            ) -> usize;
+            fn WaitForSingleObject(handle: usize, millis: u32) -> u32;
+            fn TerminateProcess(process: usize, status: u32) -> i32;
+        }
+        let process = self.0.as_ref().unwrap().as_raw_handle() as usize;
+        let closes = name == "HUP";
+        // SAFETY: the process is our child, and a system library has one address in all processes.
+        unsafe {
+            let library = GetModuleHandleA(c"kernelbase.dll".as_ptr());
+            let handlers = GetProcAddress(library, c"CtrlRoutine".as_ptr());
+            let event = if closes { 2 } else { 1 };
+            let thread = CreateRemoteThread(process, 0, 0, handlers, event, 0, 0);
+            assert!(handlers != 0 && thread != 0);
+            if closes {
+                WaitForSingleObject(thread, 120_000);
+                TerminateProcess(process, 1);
+            }
+        }
+    }
+
     /// Sends a signal by name, such as `TERM`.
+    #[cfg(unix)]
     pub fn signal(&self, name: &str) {
         let id = self.0.as_ref().unwrap().id();
         assert!(
@@ -196,29 +242,45 @@ impl Desk {
     }
 
     /// Runs `begin` into the folder `killed`, and kills it at random moments, `rounds` times if it
-    /// lasts that long; returns how often.
+    /// lasts that long; returns how often. However fast the machine is, that is at least once, and
+    /// however slow, every fourth kill waits for the run to save.
     pub fn kill_and_resume(&self, begin: &str, rounds: usize, longest_millis: u64) -> usize {
         let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
-        let command = || {
-            if self.checkpoints("killed").is_empty() && !self.path("killed/match.ckpt").exists() {
-                format!("{begin} --out killed")
-            } else {
-                "resume killed".to_owned()
-            }
+        let saved = || {
+            let of_match = std::fs::read(self.path("killed/match.ckpt")).ok();
+            (self.checkpoints("killed").pop(), of_match)
+        };
+        let command = || match saved() {
+            (None, None) => format!("{begin} --out killed"),
+            _ => "resume killed".to_owned(),
         };
         let mut kills = 0;
         while kills < rounds {
-            let mut running = self.spawn(&command());
-            std::thread::sleep(Duration::from_millis(rng.random_range(0..longest_millis)));
+            let (before, mut running) = (saved(), self.spawn(&command()));
+            if kills % 4 == 3 {
+                wait_until("a save", || saved() != before || running.has_ended());
+            }
+            std::thread::sleep(Duration::from_millis(rng.random_range(0..=longest_millis)));
             if running.has_ended() {
                 let ran = running.finish();
                 assert_eq!(ran.status, Some(0), "{}", ran.err);
-                break;
+                if kills > 0 {
+                    break;
+                }
+                std::fs::remove_dir_all(self.path("killed")).unwrap();
+                return self.kill_and_resume(begin, rounds, longest_millis / 4);
             }
             kills += 1;
         }
         self.ok(&command());
         kills
+    }
+
+    /// The generations that a run has saved.
+    pub fn generations(&self, run: &str) -> u64 {
+        self.json(&format!("status '{run}'"))["generations"]
+            .as_u64()
+            .unwrap()
     }
 
     /// Waits until a run has saved this generation.

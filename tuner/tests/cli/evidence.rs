@@ -56,7 +56,8 @@ fn a_resumed_run_has_each_game_once_with_its_values() {
     desk.checkpoints("cut")[2..]
         .iter()
         .for_each(|path| std::fs::remove_file(path).unwrap());
-    desk.ok("resume cut");
+    std::fs::rename(desk.path("cut"), desk.path("moved")).unwrap();
+    desk.ok("resume moved");
     let cut = desk.read("cut.pgn");
     for name in ["Round", "WhiteValues", "FEN", "Result", "PlyCount"] {
         assert_eq!(tags(&cut, name), tags(&whole, name), "{name}");
@@ -85,4 +86,35 @@ fn the_log_has_every_line_with_its_time_and_replaces_no_other_file() {
         &["give another name"],
     );
     assert_eq!(desk.read("notes.txt"), "mine");
+}
+
+#[test]
+fn the_games_follow_a_run_that_is_moved_or_copied_and_outlast_their_own_folder() {
+    let desk = Desk::new();
+    let tune = format!("tune {QUICK} --only 'material.knight.*' --games 200");
+    let games = |file: &str| tags(&desk.read(file), "Round").len();
+    desk.ok(&format!("{tune} --out old --pgn old/games.pgn"));
+    let first = games("old/games.pgn");
+    std::fs::rename(desk.path("old"), desk.path("new")).unwrap();
+    assert_eq!(
+        desk.json("resume new --games 400")["games"],
+        games("new/games.pgn")
+    );
+
+    // What is left at the old place makes the run a copy.
+    let original = desk.read("new/games.pgn");
+    std::fs::rename(desk.path("new"), desk.path("copy")).unwrap();
+    desk.write("new/games.pgn", &original);
+    assert_eq!(
+        desk.json("resume copy --games 600")["games"],
+        games("copy/games.pgn")
+    );
+    assert_eq!(desk.read("new/games.pgn"), original);
+
+    desk.ok(&format!("{tune} --out run --pgn new/outside.pgn"));
+    std::fs::remove_dir_all(desk.path("new")).unwrap();
+    assert_eq!(
+        desk.json("resume run --games 400")["games"],
+        first + games("run/outside.pgn")
+    );
 }

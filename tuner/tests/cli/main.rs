@@ -36,6 +36,9 @@ mod simulator;
 mod suite;
 mod target;
 mod texel;
+mod trust;
 mod tune;
 #[cfg(target_os = "linux")]
 mod wine;
+#[cfg(all(unix, feature = "cluster"))]
+mod workers;

@@ -48,33 +48,42 @@ fn threads_and_kills_change_no_byte_under_any_strategy() {
 fn a_hundred_kills_change_no_byte() {
     let desk = desk();
     desk.ok("tune run.toml --games 12000 --out calm");
-    assert_eq!(kill_and_resume(&desk, "--games 12000", 100, 200), 100);
-    assert_eq!(desk.weights("calm"), desk.weights("killed"));
-    assert_eq!(story(&desk, "calm"), story(&desk, "killed"));
+    // A fast machine needs several runs for them.
+    let mut left = 100;
+    while left > 0 {
+        left -= kill_and_resume(&desk, "--games 12000", left, 200);
+        assert_eq!(desk.weights("calm"), desk.weights("killed"));
+        assert_eq!(story(&desk, "calm"), story(&desk, "killed"));
+        fs::remove_dir_all(desk.path("killed")).unwrap();
+    }
 }
 
-#[cfg(unix)]
+/// A run that no machine ends before the test does.
+const ENDLESS: &str = "tune run.toml --games 1000000000";
+
 #[test]
-fn a_signal_saves_and_prints_the_command_that_resumes() {
+fn a_signal_or_a_closed_terminal_saves_and_prints_the_command_that_resumes() {
     let desk = desk();
-    desk.ok("tune run.toml --games 4000 --out calm");
-    let (mut command, mut saved) = ("tune run.toml --games 4000 --out 'my run'", 0);
-    for signal in ["INT", "TERM", "HUP"] {
+    let stop = |command: &str, run: &str, generation: u64, signal: &str| {
         let running = desk.spawn(command);
-        desk.wait_for_generation("my run", saved + 1);
+        desk.wait_for_generation(run, generation);
         running.signal(signal);
         let ran = running.finish();
-        assert_eq!(ran.status, Some(130), "{}", ran.err);
-        assert_has(&ran.err, &["highlander resume 'my run'"]);
-        command = "resume 'my run'";
-        saved = desk.json("status 'my run'")["generations"]
-            .as_u64()
-            .unwrap();
+        assert_eq!(ran.status, Some(130), "{signal} {}", ran.err);
+        (ran.err.replace('"', "'"), desk.generations(run))
+    };
+    let (mut command, mut saved) = (format!("{ENDLESS} --out 'my run'"), 0);
+    for signal in ["INT", "TERM", "HUP"] {
+        let said;
+        (said, saved) = stop(&command, "my run", saved + 1, signal);
+        command = "resume 'my run'".to_owned();
+        assert_has(&said, &[&format!("highlander {command}")]);
     }
     assert!(desk.json("status 'my run'")["verdict"].is_null());
     fs::rename(desk.path("my run"), desk.path("déplacé")).unwrap();
-    desk.ok("resume déplacé");
-    assert_eq!(desk.weights("calm"), desk.weights("déplacé"));
+    (_, saved) = stop("resume déplacé", "déplacé", saved + 1, "INT");
+    stop(&format!("{ENDLESS} --out calm"), "calm", saved + 1, "INT");
+    assert!(story(&desk, "calm").starts_with(&story(&desk, "déplacé")));
 }
 
 #[cfg(unix)]
@@ -84,24 +93,27 @@ fn a_run_under_nohup_outlives_its_terminal() {
     let mut command = std::process::Command::new("nohup");
     command
         .arg(env!("CARGO_BIN_EXE_highlander"))
-        .args(["tune", "run.toml", "--out", "run"]);
-    let running = desk.start(command);
+        .args(ENDLESS.split(' ').chain(["--out", "run"]));
+    let mut running = desk.start(command);
     desk.wait_for_generation("run", 1);
     running.signal("HUP");
-    assert_eq!(running.finish().status, Some(0));
+    desk.wait_for_generation("run", desk.generations("run") + 3);
+    assert!(!running.has_ended());
 }
 
 #[cfg(unix)]
 #[test]
 fn a_suspended_run_uses_none_of_its_time() {
     let (desk, began) = (desk(), std::time::Instant::now());
-    let running = desk.spawn("tune run.toml --out run --json");
+    let running = desk.spawn(&format!("{ENDLESS} --out run"));
     desk.wait_for_generation("run", 1);
     running.signal("STOP");
     std::thread::sleep(Duration::from_secs(3));
+    let saved = desk.generations("run");
     running.signal("CONT");
-    let result: serde_json::Value = serde_json::from_str(&running.finish().out).unwrap();
-    assert!(result["seconds"].as_f64().unwrap() < began.elapsed().as_secs_f64() - 2.5);
+    desk.wait_for_generation("run", saved + 2);
+    let seconds = desk.json("status run")["seconds"].as_f64().unwrap();
+    assert!(seconds < began.elapsed().as_secs_f64() - 2.5);
 }
 
 #[cfg(unix)]
@@ -123,17 +135,29 @@ fn a_signal_ends_a_search_that_would_take_for_ever() {
 fn a_proof_that_was_stopped_goes_on_with_its_games_and_its_risk() {
     let desk = desk();
     desk.ok("tune run.toml --out calm");
-    desk.ok("resume calm --out stopped");
-    let prove = |run: &str| format!("prove {run} --nodes 30 --games 1500");
-    let saves = || desk.checkpoints("stopped").pop().unwrap();
-    let running = desk.spawn(&prove("stopped"));
-    wait_until("a part of the proof", || {
-        let text = fs::read_to_string(saves()).unwrap_or_default();
-        text.split_once("open_proof")
-            .is_some_and(|(_, rest)| !rest[..200].contains("[0,0,0,0,0]"))
-    });
-    running.signal("TERM");
-    assert_has(&running.finish().err, &["the same command goes on"]);
+    let prove = |run: &str, games: u64| format!("prove {run} --nodes 30 --games {games}");
+    let is_stopped = |games: &u64| {
+        fs::remove_dir_all(desk.path("stopped")).ok();
+        desk.ok("resume calm --out stopped");
+        let mut running = desk.spawn(&prove("stopped", *games));
+        wait_until("a part of the proof", || {
+            let newest = desk.checkpoints("stopped").pop().unwrap();
+            let text = fs::read_to_string(newest).unwrap_or_default();
+            let part = text.split_once("open_proof");
+            part.is_some_and(|(_, rest)| !rest[..200].contains("[0,0,0,0,0]"))
+                || running.has_ended()
+        });
+        !running.has_ended() && {
+            running.signal("TERM");
+            running.finish().err.contains("the same command goes on")
+        }
+    };
+    // A fast machine needs a longer proof to be stopped in.
+    let games = [1500, 15_000, 150_000]
+        .into_iter()
+        .find(is_stopped)
+        .unwrap();
+    let prove = |run| prove(run, games);
     assert_has(
         &desk.ok(&prove("stopped")).err,
         &["going on with the proof after"],

@@ -79,11 +79,23 @@ fn a_run_keeps_its_time_a_move_and_its_thresholds() {
         ],
     );
     let games = desk.read("games.pgn");
+    // Only a capture or a pawn move puts the draw off.
+    assert_has(&games, &["[PlyCount \"2\"]"]);
     assert_eq!(
-        games.matches("[PlyCount \"2\"]").count(),
+        games.matches("-draw}").count(),
         games.matches("[Event ").count()
     );
     assert_has(&games, &["[TimeControl \"0.001/move\"]"]);
     desk.write("tune.toml", "[play]\n\nresign = '400'");
     desk.refuses("tune tune.toml", &["tune.toml:3", "MOVES,CP"]);
+}
+
+#[test]
+fn an_engine_is_tested_on_a_clock_unless_a_limit_is_named() {
+    let [slow, fast] = ["on-a-clock=-900", "on-a-clock=900"].map(mock);
+    let result = Desk::new().json(&format!("match \"uci:{slow}\" \"uci:{fast}\" --games 2"));
+    assert_eq!(
+        [&result["limit"], &result["losses"]],
+        [&json!("tc=10+0.1"), &json!(2)]
+    );
 }

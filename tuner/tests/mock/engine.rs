@@ -30,6 +30,7 @@ struct Mock {
     history: Vec<u64>,
     has_played: bool,
     is_chess960: bool,
+    games: u32,
 }
 
 fn hang() -> ! {
@@ -133,6 +134,12 @@ impl Mock {
         if self.has("stall") {
             hang();
         }
+        if self.number("gate-in-game") == Some(self.games.into()) {
+            std::fs::write("waiting", "").unwrap();
+            while std::path::Path::new("gate").exists() {
+                std::thread::sleep(Duration::from_millis(10));
+            }
+        }
         if self.has("flood") {
             println!("{}", "x".repeat(3 << 20));
         }
@@ -146,6 +153,7 @@ impl Mock {
 
     fn go(&mut self, kind: &str, amount: u64) {
         self.has_played = true;
+        self.games += u32::from(self.history.len() < 2);
         if self.history.len() >= 4 {
             self.misbehave();
         }
@@ -164,6 +172,9 @@ impl Mock {
             return println!("bestmove (none)");
         }
         let score = match () {
+            () if self.has("on-a-clock") && kind == "wtime" => {
+                format!("score cp {}", self.habits["on-a-clock"])
+            }
             () if self.has("no-score") => String::new(),
             () if self.has("bound-only") => format!("score cp {} upperbound", found.score),
             () => format!("score cp {}", found.score),
@@ -263,7 +274,11 @@ fn main() {
         history: Vec::new(),
         has_played: false,
         is_chess960: false,
+        games: 0,
     };
+    if let Ok(token) = std::env::var("HIGHLANDER_TOKEN") {
+        mock.log(&token);
+    }
     if mock.has("dies") {
         eprintln!("cannot open net.bin");
         std::process::exit(1);

@@ -25,6 +25,7 @@ struct Member {
     last_result: Instant,
     pairs: u64,
     audits: u64,
+    has_passed_audit: bool,
     is_dismissed: bool,
 }
 
@@ -34,6 +35,8 @@ pub(super) struct BatchState {
     first: u64,
     slots: Vec<Slot>,
     done: usize,
+    /// The results that were handed over, and can no longer be dropped.
+    handed: usize,
     members: BTreeMap<u64, Member>,
     recent_times: VecDeque<Duration>,
     pub last_report: Option<Instant>,
@@ -46,7 +49,7 @@ impl BatchState {
     pub fn open(&mut self, jobs: usize) -> u64 {
         self.first += self.slots.len() as u64;
         self.slots = (0..jobs).map(|_| Slot::default()).collect();
-        self.done = 0;
+        (self.done, self.handed) = (0, 0);
         self.first
     }
 
@@ -72,6 +75,7 @@ impl BatchState {
             last_result: now,
             pairs: 0,
             audits: 0,
+            has_passed_audit: false,
             is_dismissed: false,
         };
         let member = self.members.entry(worker).or_insert_with(new_member);
@@ -212,17 +216,29 @@ impl BatchState {
         (name.unwrap_or_default(), theirs)
     }
 
-    /// The results in the order of the jobs, and whether any job was posted twice.
-    pub fn close(&mut self) -> (Vec<Outcome>, bool) {
-        let has_copies = self.slots.iter().any(|slot| slot.copies > 0);
-        let results = self
-            .slots
-            .iter_mut()
-            .filter_map(|slot| slot.result.take())
-            .map(|(_, result)| result)
+    pub fn vouch_for(&mut self, worker: u64) {
+        (self.members.entry(worker)).and_modify(|member| member.has_passed_audit = true);
+    }
+
+    /// The next results in the order of the jobs, up to one that is missing. With `trusted`, also
+    /// up to one of any other worker that has passed no audit.
+    pub fn hand_over(&mut self, trusted: Option<u64>) -> Vec<Outcome> {
+        let counts = |by: &u64| {
+            trusted.is_none_or(|trusted| trusted == *by || self.members[by].has_passed_audit)
+        };
+        let ready: Vec<_> = (self.slots[self.handed..].iter())
+            .map_while(|slot| slot.result.as_ref().filter(|(by, _)| counts(by)))
+            .map(|(_, result)| result.clone())
             .collect();
+        self.handed += ready.len();
+        ready
+    }
+
+    /// Ends the batch, and says whether jobs of it may still be in the queue.
+    pub fn close(&mut self) -> bool {
+        let has_rest = !self.is_complete() || self.slots.iter().any(|slot| slot.copies > 0);
         self.open(0);
-        (results, has_copies)
+        has_rest
     }
 
     pub fn rates(&self) -> Vec<WorkerRate> {
@@ -268,12 +284,29 @@ mod tests {
         batch.open(1);
         tell(&mut batch, 1, played(0, 2));
         tell(&mut batch, 2, played(0, 0));
-        assert_eq!(batch.close().0[0].pair().unwrap().0[0].white_half_points, 2);
+        assert_eq!(
+            batch.hand_over(None)[0].pair().unwrap().0[0].white_half_points,
+            2
+        );
         assert_eq!(batch.open(1), 1);
         for news in [played(0, 1), played(2, 1), played(1, 3)] {
             tell(&mut batch, 2, news);
         }
         assert_eq!(batch.done(), 0);
+    }
+
+    #[test]
+    fn results_are_handed_over_in_order_and_a_strangers_only_after_an_audit() {
+        let mut batch = BatchState::default();
+        batch.open(4);
+        for (worker, job) in [(1, 0), (2, 1), (1, 3)] {
+            tell(&mut batch, worker, played(job, 1));
+        }
+        assert_eq!(batch.hand_over(Some(1)).len(), 1);
+        batch.vouch_for(2);
+        assert_eq!(batch.hand_over(Some(1)).len(), 1);
+        tell(&mut batch, 3, played(2, 1));
+        assert_eq!(batch.hand_over(None).len(), 2);
     }
 
     #[test]

@@ -7,14 +7,15 @@ use futures_util::StreamExt;
 
 use super::audit::{AuditResult, Auditor};
 use super::batch_state::BatchState;
+use super::equipment::Engagement;
 use super::link::Link;
 use super::queue::Queue;
-use super::requirements::{Engagement, Requirements};
+use super::requirements::Requirements;
 use super::wire::{
     self, Job, OFFER_INTERVAL, OFFERS, Offer, Outcome, PROTOCOL, Receipt, Report, RunId, Task,
 };
 use super::worker::{Crew, playing};
-use crate::arena::{Arena, Engine, PairJob, PairResult, Server, WorkerLog, WorkerRate};
+use crate::arena::{Arena, Engine, PairJob, Server, Take, WorkerLog, WorkerRate};
 use crate::error::{Error, Result};
 use crate::game::Limit;
 use crate::probing::{ProbeJob, ProbeResult};
@@ -69,10 +70,8 @@ impl Coordinator {
         log: WorkerLog,
     ) -> Result<Self> {
         let link = Link::connect(server, &log)?;
-        let require = |(engine, start): &(Engine, Vec<f64>)| {
-            Requirements::new(engine, start, !limit.is_deterministic())
-        };
-        let requirements = wire::encode(&engines.iter().map(require).collect::<Result<Vec<_>>>()?);
+        let requirements =
+            wire::encode(&Requirements::of_all(&engines, !limit.is_deterministic())?);
         let (engines, weights): (Vec<_>, Vec<_>) = (engines.into_iter())
             .map(|(engine, start)| (engine, start.len()))
             .unzip();
@@ -115,17 +114,14 @@ impl Coordinator {
         self.auditor = None;
     }
 
+    fn auditor_of(&self, jobs: &[PairJob]) -> Option<&Auditor> {
+        let limits = jobs.first()?.rules.limits();
+        (self.auditor.as_ref()).filter(|_| limits.iter().all(|limit| limit.is_deterministic()))
+    }
+
     /// Replays one result if any is due; returns the jobs that must be played again, or `None` if none was due.
     fn audit(&mut self, jobs: &[PairJob]) -> Result<Option<Vec<usize>>> {
-        let is_repeatable = |job: &PairJob| {
-            job.rules
-                .limits()
-                .iter()
-                .all(|limit| limit.is_deterministic())
-        };
-        let Some(auditor) =
-            (self.auditor.as_ref()).filter(|_| jobs.first().is_some_and(is_repeatable))
-        else {
+        let Some(auditor) = self.auditor_of(jobs) else {
             return Ok(None);
         };
         let claim =
@@ -134,7 +130,7 @@ impl Coordinator {
             return Ok(None);
         };
         match auditor.check(&jobs[index], &claimed)? {
-            AuditResult::Agrees => {}
+            AuditResult::Agrees => lock(&self.shared.batch).vouch_for(worker),
             AuditResult::Unrepeatable => {
                 (self.log)(
                     "the engine does not repeat its games, so the workers' results are not checked",
@@ -214,13 +210,40 @@ async fn listen(
 }
 
 impl Coordinator {
-    /// Has all `jobs` done. `pairs` are the same jobs if they are games, and are audited.
+    /// Has `jobs` done for as long as `take` wants more. `pairs` are the same jobs if they are
+    /// games, and are audited.
     fn work_off(
         &mut self,
         jobs: &[Task],
         pairs: &[PairJob],
         on_pair: &(dyn Fn() + Sync),
-    ) -> Result<Vec<Outcome>> {
+        take: &mut dyn FnMut(Outcome) -> Result<bool>,
+    ) -> Result<()> {
+        let (shared, mut is_wanted) = (Arc::clone(&self.shared), true);
+        let mut hand_over = |trusted| {
+            let ready = lock(&shared.batch).hand_over(trusted);
+            for result in ready {
+                is_wanted = is_wanted && take(result).inspect_err(|_| is_wanted = false)?;
+            }
+            Ok(is_wanted)
+        };
+        let outcome = self.attend(jobs, pairs, on_pair, &mut || hand_over(None));
+        let is_doubtful = outcome.is_err() && self.auditor_of(pairs).is_some();
+        let handed = hand_over(is_doubtful.then(|| self.crew.id()));
+        if lock(&shared.batch).close() && outcome.is_ok() {
+            self.queue.clear();
+        }
+        outcome.and(handed.map(drop))
+    }
+
+    /// Posts a batch and waits for it. Results that an audit may yet drop are not handed over.
+    fn attend(
+        &mut self,
+        jobs: &[Task],
+        pairs: &[PairJob],
+        on_pair: &(dyn Fn() + Sync),
+        hand_over: &mut dyn FnMut() -> Result<bool>,
+    ) -> Result<()> {
         let shared = Arc::clone(&self.shared);
         let first = lock(&shared.batch).open(jobs.len());
         let mut to_post: Vec<usize> = (0..jobs.len()).collect();
@@ -257,8 +280,11 @@ impl Coordinator {
 
             match self.audit(pairs)? {
                 Some(dropped) => to_post.extend(dropped),
-                None if is_complete => break,
+                None if is_complete => return Ok(()),
                 None => {}
+            }
+            if self.auditor_of(pairs).is_none() && !hand_over()? {
+                return Ok(());
             }
             if to_post.is_empty() && quiet.min(last_check.elapsed()) > QUIET {
                 if !self.queue.may_hold_jobs() {
@@ -274,41 +300,38 @@ impl Coordinator {
                 reminder = 10 * patience;
             }
         }
-        let (results, has_copies) = lock(&shared.batch).close();
-        if has_copies {
-            self.queue.clear();
-        }
-        Ok(results)
     }
 }
 
-/// Fails if a worker answered a job with the wrong kind of result.
-fn all_of<T>(outcomes: Vec<Outcome>, kind: impl Fn(Outcome) -> Option<T>) -> Result<Vec<T>> {
-    let all: Option<Vec<T>> = outcomes.into_iter().map(kind).collect();
-    all.ok_or_else(|| Error::failure("a worker sent a result that does not belong to its job"))
+fn wrong_kind() -> Error {
+    Error::failure("a worker sent a result that does not belong to its job")
 }
 
 impl Arena for Coordinator {
-    fn play(&mut self, jobs: &[PairJob], on_pair: &(dyn Fn() + Sync)) -> Result<Vec<PairResult>> {
+    fn play(
+        &mut self,
+        jobs: &[PairJob],
+        on_pair: &(dyn Fn() + Sync),
+        take: Take<'_>,
+    ) -> Result<()> {
         let tasks: Vec<Task> = jobs.iter().map(Task::of_pair).collect();
-        all_of(
-            self.work_off(&tasks, jobs, on_pair)?,
-            |outcome| match outcome {
-                Outcome::Pair(result) => Some(*result),
-                Outcome::Probes(_) => None,
-            },
-        )
+        self.work_off(&tasks, jobs, on_pair, &mut |outcome| match outcome {
+            Outcome::Pair(result) => take(*result),
+            Outcome::Probes(_) => Err(wrong_kind()),
+        })
     }
 
     fn probe(&mut self, jobs: &[ProbeJob]) -> Result<Vec<ProbeResult>> {
         let tasks: Vec<Task> = jobs.iter().cloned().map(Task::Probes).collect();
-        all_of(
-            self.work_off(&tasks, &[], &|| {})?,
-            |outcome| match outcome {
-                Outcome::Probes(result) => Some(result),
-                Outcome::Pair(_) => None,
-            },
-        )
+        let mut results = Vec::new();
+        self.work_off(&tasks, &[], &|| {}, &mut |outcome| {
+            let Outcome::Probes(result) = outcome else {
+                return Err(wrong_kind());
+            };
+            results.push(result);
+            Ok(true)
+        })?;
+        Ok(results)
     }
 
     fn workers(&self) -> Vec<WorkerRate> {

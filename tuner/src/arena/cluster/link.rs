@@ -4,14 +4,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_nats::{Client, ConnectErrorKind, ConnectOptions, jetstream};
+use percent_encoding::percent_decode_str;
 use tokio::runtime::Runtime;
 
 use super::complaints::Complaints;
+use super::tls;
 use crate::arena::{Server, WorkerLog};
 use crate::error::{Error, Result};
 use crate::formats::text;
+use crate::process::TOKEN_VARIABLE;
 
-const TOKEN_VARIABLE: &str = "HIGHLANDER_TOKEN";
 pub(super) const PATIENCE: Duration = Duration::from_secs(5);
 
 pub(super) struct Link {
@@ -95,14 +97,15 @@ fn options(server: &Server) -> Result<ConnectOptions> {
             "the servers {server} must share one token or password"
         )));
     }
+    let decoded = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
     options = match (
         secret.map(|secret| secret.split_once(':').ok_or(secret)),
         token,
     ) {
         (Some(Ok((user, password))), _) => {
-            options.user_and_password(user.to_owned(), password.to_owned())
+            options.user_and_password(decoded(user), decoded(password))
         }
-        (Some(Err(token)), _) => options.token(token.to_owned()),
+        (Some(Err(token)), _) => options.token(decoded(token)),
         (None, Some(token)) => options.token(token.trim().to_owned()),
         (None, None) => options,
     };
@@ -122,20 +125,20 @@ fn options(server: &Server) -> Result<ConnectOptions> {
     {
         std::fs::File::open(path).map_err(|cause| Error::in_file(path, cause))?;
     }
-    if let Some(authority) = &server.tls_ca {
-        options = options
-            .add_root_certificates(authority.clone())
-            .require_tls(true);
-    }
-    if let (Some(certificate), Some(key)) = (&server.tls_cert, &server.tls_key) {
-        options = options
-            .add_client_certificate(certificate.clone(), key.clone())
-            .require_tls(true);
-    }
-    Ok(options)
+    let client = server.tls_cert.as_deref().zip(server.tls_key.as_deref());
+    Ok(match (&server.tls_ca, client) {
+        (Some(authority), _) => options
+            .tls_client_config(tls::config(authority, client)?)
+            .require_tls(true),
+        (None, Some((certificate, key))) => options
+            .add_client_certificate(certificate.into(), key.into())
+            .require_tls(true),
+        (None, None) => options,
+    })
 }
 
 fn explain(server: &Server, cause: &async_nats::ConnectError) -> Error {
+    let text = cause.to_string().to_lowercase();
     match cause.kind() {
         ConnectErrorKind::AuthorizationViolation | ConnectErrorKind::Authentication => {
             Error::input(format!(
@@ -149,9 +152,20 @@ fn explain(server: &Server, cause: &async_nats::ConnectError) -> Error {
             Error::input(format!("\"{server}\" is not a server's address"))
                 .hint("write it as nats://host:4222")
         }
-        kind if kind == ConnectErrorKind::Tls || cause.to_string().contains("certificate") => {
-            Error::failure(format!("TLS with the server at {server} failed: {cause}"))
-                .hint("for a certificate of your own making, give its authority with --tls-ca")
+        kind if kind == ConnectErrorKind::Tls || text.contains("certificate") => {
+            let hint = match () {
+                () if text.contains("not valid for") => {
+                    "the certificate must name this host, as `openssl req -addext subjectAltName=DNS:NAME,IP:ADDRESS` has it do"
+                }
+                () if text.contains("expired") => "the server needs a new certificate",
+                () if text.contains("alert") => {
+                    "the server may want a client certificate: --tls-cert and --tls-key"
+                }
+                () => {
+                    "give --tls-ca the server's self-signed certificate, or that of the authority that signed it"
+                }
+            };
+            Error::failure(format!("TLS with the server at {server} failed: {cause}")).hint(hint)
         }
         _ => Error::failure(format!("no NATS server answers at {server}: {cause}"))
             .hint("start one with `nats-server -js`"),

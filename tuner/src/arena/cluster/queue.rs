@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_nats::jetstream::consumer::{PullConsumer, pull};
-use async_nats::jetstream::context::{PublishError, PublishErrorKind};
-use async_nats::jetstream::stream::{self, RetentionPolicy, StorageType};
+use async_nats::jetstream::context::{CreateStreamErrorKind, PublishError, PublishErrorKind};
+use async_nats::jetstream::stream::{self, DiscardPolicy, RetentionPolicy, StorageType};
 use async_nats::{RequestErrorKind, jetstream};
 use futures_util::StreamExt;
 use futures_util::future::join_all;
@@ -22,8 +22,10 @@ const POSTED_AT_ONCE: usize = 128;
 const MOST_REFUSALS: u32 = 3;
 /// Copies of a queue in a cluster of that many servers, so that it outlives any one of them.
 const REPLICAS: usize = 3;
+/// No size, and then those to try with an account that demands one and sets it aside.
+const SIZES: [i64; 5] = [-1, 64 << 20, 16 << 20, 4 << 20, 1 << 20];
 
-/// It lives in the server's memory, since the coordinator can always fill it again, and is
+/// It lives in the server's memory if it may, since the coordinator can always fill it again, and is
 /// deleted when dropped.
 pub(super) struct Queue {
     link: Arc<Link>,
@@ -54,8 +56,9 @@ impl Queue {
             None => "no answer".to_owned(),
         };
         Err(
-            Error::failure(format!("the server cannot make a JetStream queue: {cause}"))
-                .hint("was it started with `nats-server -js`?"),
+            Error::failure(format!("the server cannot make a JetStream queue: {cause}")).hint(
+                "was it started with `nats-server -js`, and has the account room for a stream?",
+            ),
         )
     }
 
@@ -185,17 +188,29 @@ async fn open(
     run: RunId,
     replicas: usize,
 ) -> Result<stream::Stream, async_nats::Error> {
-    let stream = jetstream
-        .get_or_create_stream(stream::Config {
+    let create = |storage, max_bytes| {
+        jetstream.get_or_create_stream(stream::Config {
             name: run.stream(),
             subjects: vec![run.jobs()],
             retention: RetentionPolicy::WorkQueue,
-            storage: StorageType::Memory,
+            discard: DiscardPolicy::New,
+            storage,
+            max_bytes,
             max_age: JOB_LIFE,
             num_replicas: replicas,
             ..Default::default()
         })
-        .await?;
+    };
+    let kinds = [StorageType::Memory, StorageType::File].map(|kind| SIZES.map(|size| (kind, size)));
+    let mut made = Err(CreateStreamErrorKind::Response.into());
+    for (storage, size) in kinds.into_iter().flatten() {
+        made = create(storage, size).await;
+        let is_refusal = |kind| matches!(kind, CreateStreamErrorKind::JetStream(_));
+        if !made.as_ref().is_err_and(|cause| is_refusal(cause.kind())) {
+            break;
+        }
+    }
+    let stream = made?;
     // The server's usual limits would keep all but a few hundred cores waiting.
     let config = pull::Config {
         durable_name: Some(CONSUMER.to_owned()),

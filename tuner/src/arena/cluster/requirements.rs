@@ -1,24 +1,23 @@
 //! What a run tells a worker of its engine, and how the worker sees whether it has the same.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use highlander_engine::{Position, Weights};
 use serde::{Deserialize, Serialize};
 
+use super::allowance::{self, is_plain, only_allows};
 use crate::arena::{AnyPlayer, Engine};
 use crate::error::{Error, Result};
-use crate::game::uci::{Greeting, OptionKind, UciEngine, preflight};
+use crate::game::uci::{PATH_PLACEHOLDER, UciEngine, preflight};
 use crate::game::{EmbeddedEngine, Game, Go, Reply, Trouble};
+use crate::process::{CommandLine, checksum};
 
 const PROBE_DEPTH: u32 = 6;
 const SPEED_PROBE: Duration = Duration::from_millis(300);
 /// A clock is never stretched or shrunk by more than this.
 const MOST_SCALING: f64 = 10.0;
-
-/// What a worker's own command line lets it run: the embedded engine, or else these alone.
-#[derive(Clone, Default)]
-pub(crate) struct Equipment(pub Vec<UciEngine>);
 
 /// Tells engines apart by what they say and do, since each machine may have its own build.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -32,9 +31,14 @@ struct Identity {
 
 #[derive(Clone, Serialize, Deserialize)]
 struct UciTerms {
+    /// The sides of a match have the same number if they have the same command and folder.
+    build: usize,
+    /// The [`marks`] of its command.
+    marks: Vec<u32>,
     options: Vec<(String, String)>,
-    #[serde(default)]
     reals: std::collections::BTreeSet<String>,
+    /// The options whose values stay here, and for which a worker must have its own.
+    withheld: Vec<String>,
     reads_file: bool,
     reuse: bool,
     timeout: Duration,
@@ -51,40 +55,44 @@ pub(super) struct Requirements {
     uci: Option<UciTerms>,
 }
 
-/// A run that a worker has found itself fit for.
-pub(super) struct Engagement {
-    pub engines: Vec<Engine>,
-    /// The open weights of each.
-    pub weights: Vec<usize>,
-    /// Above 1 on a machine that is slower than the coordinator's.
-    pub clock_scale: f64,
-}
-
-impl Engagement {
-    /// Finds each of a run's engines among the worker's own.
-    pub fn of(all: &[Requirements], equipment: &Equipment) -> Result<Self> {
-        let has_uci = all.iter().any(|one| one.uci.is_some());
-        let mut engagement = Self {
-            engines: Vec::new(),
-            weights: Vec::new(),
-            clock_scale: 0.0,
-        };
-        for one in all {
-            let own = equipment.0.iter().filter(|_| one.uci.is_some() || !has_uci);
-            let mut tries = own.map(|own| one.engage(Some(own)));
-            let first = tries.next().unwrap_or_else(|| one.engage(None));
-            let (engine, clock_scale) =
-                first.or_else(|error| tries.find_map(Result::ok).ok_or(error))?;
-            engagement.engines.push(engine);
-            engagement.weights.push(one.tuned.len());
-            engagement.clock_scale += clock_scale / all.len() as f64;
-        }
-        Ok(engagement)
-    }
+/// A checksum for each word of a command: of the file that it names, or else of its text. That of
+/// a text has too few bits to give away a secret.
+pub(super) fn marks(command: &CommandLine) -> Vec<u32> {
+    let of_argument = |word: &String| {
+        let file = Some(Path::new(word)).filter(|path| path.is_file());
+        (file.and_then(checksum)).unwrap_or_else(|| crc32fast::hash(word.as_bytes()) >> 16)
+    };
+    let program = command.program_file().and_then(|file| checksum(&file));
+    let arguments = command.arguments.iter().map(of_argument);
+    [program.unwrap_or(0)]
+        .into_iter()
+        .chain(arguments)
+        .collect()
 }
 
 impl Requirements {
-    pub fn new(engine: &Engine, start: &[f64], has_clock: bool) -> Result<Self> {
+    /// Those of a run's engines, each with the first values of its open weights.
+    pub fn of_all(engines: &[(Engine, Vec<f64>)], has_clock: bool) -> Result<Vec<Self>> {
+        let of = |(engine, start): &(Engine, Vec<f64>)| Self::new(engine, start, has_clock);
+        let mut all = engines.iter().map(of).collect::<Result<Vec<_>>>()?;
+        if let [(Engine::Uci(a), _), (Engine::Uci(b), _)] = engines {
+            let mut withheld = all
+                .iter()
+                .flat_map(|one| &one.uci)
+                .flat_map(|uci| &uci.withheld);
+            if let Some(name) = withheld.find(|name| a.option(name) != b.option(name)) {
+                let cause = format!(
+                    "the sides differ in the option \"{name}\", whose text is not sent to workers"
+                );
+                return Err(Error::input(cause)
+                    .hint("play without --server, or build the difference into two engines"));
+            }
+            (all[1].uci.iter_mut()).for_each(|uci| uci.build = usize::from(a.command != b.command));
+        }
+        Ok(all)
+    }
+
+    fn new(engine: &Engine, start: &[f64], has_clock: bool) -> Result<Self> {
         let start: Arc<[f64]> = start.into();
         let (fixed, tuned, uci) = match engine {
             Engine::Embedded(engine) => {
@@ -109,17 +117,16 @@ impl Requirements {
                 )
             }
             Engine::Uci(engine) => {
-                // A text option may be a path or a secret, so each worker brings its own.
                 let greeting = preflight::greet(engine, &start)?;
-                let options = engine
-                    .options
-                    .iter()
-                    .filter(|(name, value)| is_harmless(&greeting, name, value))
-                    .cloned()
-                    .collect();
+                let (options, withheld): (Vec<_>, Vec<_>) = (engine.options.iter().cloned())
+                    .filter(|(_, value)| !value.contains(PATH_PLACEHOLDER))
+                    .partition(|(name, value)| is_plain(&greeting, name, value));
                 let uci = UciTerms {
+                    build: 0,
+                    marks: marks(&engine.command),
                     options,
                     reals: engine.reals.clone(),
+                    withheld: withheld.into_iter().map(|(name, _)| name).collect(),
                     reads_file: engine.file.is_some(),
                     reuse: engine.reuse,
                     timeout: engine.timeout,
@@ -142,8 +149,31 @@ impl Requirements {
         })
     }
 
-    /// The run's engine, made from the worker's own, and the scale of its clocks.
-    fn engage(&self, own: Option<&UciEngine>) -> Result<(Engine, f64)> {
+    pub fn weights(&self) -> usize {
+        self.tuned.len()
+    }
+
+    /// None for the embedded engine.
+    pub fn marks(&self) -> Option<&[u32]> {
+        self.uci.as_ref().map(|uci| &uci.marks[..])
+    }
+
+    pub fn is_build_of(&self, other: &Self) -> bool {
+        let build = |one: &Self| one.uci.as_ref().map(|uci| uci.build);
+        build(self) == build(other)
+    }
+
+    /// By how much the clocks of `engine` are stretched on this machine.
+    pub fn clock_scale(&self, engine: &Engine) -> Result<f64> {
+        let Some(theirs) = self.speed else {
+            return Ok(1.0);
+        };
+        let ratio = speed(engine, &self.start)?.map_or(1.0, |own| theirs / own);
+        Ok(ratio.clamp(1.0 / MOST_SCALING, MOST_SCALING))
+    }
+
+    /// The run's engine, made from the worker's own, unless that says or does something else.
+    pub fn engine(&self, own: Option<&UciEngine>) -> Result<Engine> {
         let wanted = &self.identity;
         let engine = match (&self.uci, own) {
             _ if self.start.len() != self.tuned.len() => {
@@ -170,18 +200,7 @@ impl Requirements {
             _ if wanted.search.is_some() && own.search != wanted.search => {
                 "it searches a test position differently".to_owned()
             }
-            _ => {
-                let own_speed = if self.speed.is_some() {
-                    speed(&engine, &self.start)?
-                } else {
-                    None
-                };
-                let ratio = self
-                    .speed
-                    .zip(own_speed)
-                    .map_or(1.0, |(theirs, own)| theirs / own);
-                return Ok((engine, ratio.clamp(1.0 / MOST_SCALING, MOST_SCALING)));
-            }
+            _ => return Ok(engine),
         };
         Err(Error::input(format!(
             "the worker's engine differs from the run's: {difference}"
@@ -203,37 +222,45 @@ impl Requirements {
             ..own.clone()
         };
         let greeting = preflight::greet(&engine, &self.start)?;
-        let weights = if uci.reads_file {
-            Vec::new()
-        } else {
-            engine.weights(&self.start)
-        };
-        let mut settings = weights
-            .iter()
-            .map(|&(name, value)| (name.to_owned(), value.to_string()))
-            .chain(uci.options.iter().cloned());
-        if let Some((name, _)) = settings.find(|(name, value)| !is_harmless(&greeting, name, value))
-        {
-            return Err(Error::input(format!(
+        let differs = |name: &str| {
+            Error::input(format!(
                 "the worker's engine differs from the run's: it takes no such value for {name:?}"
+            ))
+        };
+        let weights = engine
+            .weights(&self.start)
+            .into_iter()
+            .filter(|_| !uci.reads_file);
+        let weights = weights.enumerate().map(|(at, (name, value))| {
+            let choices = greeting.option(name).map(|option| option.choices());
+            let choice = choices
+                .into_iter()
+                .flatten()
+                .find(|one| one.number == value);
+            let text = choice.map_or_else(|| value.to_string(), |choice| choice.text());
+            (name, text, at >= self.fixed.len())
+        });
+        let options = (uci.options.iter()).map(|(name, value)| (&**name, value.clone(), false));
+        for (name, value, is_tuned) in weights.chain(options) {
+            let option = greeting
+                .option(name)
+                .filter(|_| is_plain(&greeting, name, &value));
+            let (option, value) = (
+                option.ok_or_else(|| differs(name))?,
+                (!is_tuned).then_some(&*value),
+            );
+            allowance::check(option, value, own.option(name))?;
+        }
+        if let Some(name) = uci.withheld.iter().find(|name| own.option(name).is_none()) {
+            return Err(Error::input(format!(
+                "the run sets {name:?} to a text, which is not sent; the worker needs its own --option for it"
             )));
         }
-        engine.options.splice(..0, uci.options.iter().cloned());
+        // The run's options come last, and so prevail: its sides may differ in nothing else.
+        (engine.options).retain(|(name, value)| !only_allows(&greeting, name, value));
+        engine.options.extend_from_slice(&uci.options);
         Ok(engine)
     }
-}
-
-/// Whether a setting from the network can only be a number, a switch or one of the engine's own choices.
-fn is_harmless(greeting: &Greeting, name: &str, value: &str) -> bool {
-    greeting
-        .option(name)
-        .is_some_and(|option| match &option.kind {
-            OptionKind::Text(default) => {
-                default.parse::<f64>().is_ok() && value.parse::<f64>().is_ok()
-            }
-            OptionKind::Button => false,
-            _ => option.objection(value).is_none(),
-        })
 }
 
 fn search(engine: &Engine, start: &Arc<[f64]>, go: Go) -> Result<Reply> {
@@ -296,7 +323,6 @@ fn speed(engine: &Engine, start: &Arc<[f64]>) -> Result<Option<f64>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::uci::Declaration;
 
     fn embedded_requirements(has_clock: bool) -> Requirements {
         let tuned = ["material.knight.mg".to_owned()];
@@ -311,11 +337,11 @@ mod tests {
     #[test]
     fn a_worker_whose_engine_searches_differently_is_turned_away() {
         let mut requirements = embedded_requirements(false);
-        assert_eq!(requirements.engage(None).unwrap().1, 1.0);
+        assert!(requirements.engine(None).is_ok());
         requirements.identity.search.as_mut().unwrap().2 += 1;
         assert!(
             requirements
-                .engage(None)
+                .engine(None)
                 .err()
                 .unwrap()
                 .to_string()
@@ -330,30 +356,8 @@ mod tests {
                 speed: Some(coordinator_speed),
                 ..embedded_requirements(false)
             };
-            assert_eq!(requirements.engage(None).unwrap().1, scale);
-        }
-    }
-
-    #[test]
-    fn a_run_cannot_send_a_worker_a_path_or_a_command() {
-        let lines = [
-            "option name Log type string default",
-            "option name Scale type string default 0.5",
-            "option name Hash type spin default 1 min 1 max 9",
-        ];
-        let greeting = Greeting {
-            name: String::new(),
-            options: lines.into_iter().filter_map(Declaration::parse).collect(),
-        };
-        assert!(is_harmless(&greeting, "Hash", "4") && is_harmless(&greeting, "Scale", "0.7"));
-        for (name, value) in [
-            ("Log", "out.txt"),
-            ("Log", "1"),
-            ("Scale", "1\nquit"),
-            ("Hash", "4\nquit"),
-            ("Hash\nquit", "4"),
-        ] {
-            assert!(!is_harmless(&greeting, name, value), "{name} {value}");
+            let engine = requirements.engine(None).unwrap();
+            assert_eq!(requirements.clock_scale(&engine).unwrap(), scale);
         }
     }
 }

@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 
 use futures_util::StreamExt;
 
+use super::equipment::{Engagement, Equipment};
 use super::link::Link;
-use super::requirements::{Engagement, Equipment, Requirements};
+use super::requirements::Requirements;
 use super::wire::{self, News, OFFERS, Offer, PROTOCOL, RunId};
 use super::worker::{Crew, REST, playing};
 use crate::arena::{Server, WorkerLog};
@@ -78,10 +79,11 @@ pub(crate) fn serve(
                 };
                 log(&format!("joined run {}{clock}", run.0));
                 crew.tell(run, News::Joined);
+                let (engines, weights) = (engagement.engines.clone(), engagement.weights.clone());
                 crew.join(
                     run,
-                    engagement.weights.clone(),
-                    playing(engagement, threads),
+                    weights,
+                    equipment.guard(&engines, playing(engagement, threads)),
                 );
             }
             Some(Err(error)) => {
@@ -89,7 +91,7 @@ pub(crate) fn serve(
                 crew.tell(
                     run,
                     News::Left {
-                        reason: error.to_string(),
+                        reason: equipment.without_secrets(&error.to_string()),
                     },
                 );
             }
@@ -118,5 +120,5 @@ fn engage(link: &Link, offer: &Offer, equipment: &Equipment) -> Option<Result<En
         .ok()?;
     let requirements = wire::decode::<Vec<Requirements>>(&answer.payload)
         .ok_or_else(|| Error::input("the run's requirements are unreadable"));
-    Some(requirements.and_then(|all| Engagement::of(&all, equipment)))
+    Some(requirements.and_then(|all| equipment.engage(&all)))
 }

@@ -8,8 +8,8 @@ use async_nats::jetstream::consumer::PullConsumer;
 use async_nats::jetstream::{AckKind, Message};
 use futures_util::StreamExt;
 
+use super::equipment::Engagement;
 use super::link::Link;
-use super::requirements::Engagement;
 use super::wire::{self, CONSUMER, Job, News, Outcome, Receipt, Report, RunId, SILENCE, Work};
 use crate::arena::{PairRunner, WorkerLog};
 use crate::error::{Error, Result};

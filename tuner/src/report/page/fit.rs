@@ -22,7 +22,7 @@ pub(super) fn section(report: &Report) -> Option<Section> {
     };
     let rows = (fit.degrees_of_freedom + fit.standard_errors.len()) / (1 + fit.more_plots.len());
     let body = html! {
-        p { code { (report.saved.plan.model_name(settings)) } }
+        p { code { (super::settings::model(report, settings)) } }
         p {
             "The residual sum of squares is " (words::rounded(fit.rss, 6)) ", on " (fit.degrees_of_freedom) " degrees of freedom."
             @if let Some(share) = fit.r_squared { " R² is " (format!("{share:.8}")) "." }

@@ -7,10 +7,11 @@ use maud::{Markup, html};
 use super::chart::{Axis, Chart};
 use super::{Section, capitalized, frame};
 use crate::error::Result;
+use crate::process::secrets::masked;
 use crate::report::history::Point;
 use crate::report::of_match::{facts, path, standing};
 use crate::stats::{Length, Pentanomial, Sprt};
-use crate::store::{PAGE_FILE, SavedMatch, write_atomically};
+use crate::store::{PAGE_FILE, SavedMatch, Side, write_atomically};
 
 /// Fewer pairs have intervals so wide that the rest would be a flat line.
 const FEWEST_PAIRS: u64 = 10;
@@ -25,12 +26,18 @@ pub(crate) fn write_match(saved: &SavedMatch, folder: &Path) -> Result<PathBuf> 
         None if SavedMatch::is_running(folder) => ("running", "running"),
         None => ("stopped", "stopped"),
     };
-    let [a, b] = &saved.sides;
+    // An engine without a name goes by its command.
+    let name = |side: &Side| {
+        side.name
+            .strip_prefix("uci:")
+            .map_or_else(|| side.name.clone(), masked)
+    };
+    let [a, b] = saved.sides.each_ref().map(name);
     let verdict = html! {
         section #verdict {
             div .answer { div {
                 h1 { span .state { (state) } " " (standing(&result.pairs, length)) }
-                p .sentence { (a.name) " against " (b.name) " at " (saved.rules.describe_limits()) "." }
+                p .sentence { (a) " against " (b) " at " (saved.rules.describe_limits()) "." }
             } }
             dl .settings { @for (label, text) in facts(result, length) { dt { (capitalized(label)) } dd { (text) } } }
         }

@@ -3,8 +3,9 @@
 use maud::html;
 
 use super::Section;
-use crate::config::Budget;
+use crate::config::{Budget, Config, FitConfig, OptionValue};
 use crate::plan::{Exact, Task};
+use crate::process::secrets::{MASK, masked, may_be_secret};
 use crate::report::next::path_word;
 use crate::report::progress::Fact;
 use crate::report::{Report, words};
@@ -13,8 +14,9 @@ pub(super) fn section(report: &Report) -> Option<Section> {
     let saved = &report.saved;
     let is_timed = matches!(saved.plan.budget(), Budget::Time(_))
         || (saved.plan.task.games()).is_some_and(|games| !games.rules.limit.is_deterministic());
+    let config = without_secrets(saved.plan.config().clone());
     let body = html! {
-        dl .settings { @for (label, text) in settings(report) { dt { (label) } dd { (text) } } }
+        dl .settings { @for (label, text) in settings(report, &config) { dt { (label) } dd { (text) } } }
         p .purpose {
             "Repeat the run"
             @if report.state().period.start.count > 0 {
@@ -26,19 +28,41 @@ pub(super) fn section(report: &Report) -> Option<Section> {
         pre .command { "highlander tune " (path_word(&saved.path.join("config.toml"))) }
         p .purpose { "Export the journal" }
         pre .command { "highlander report " (report.folder_word()) " --csv journal.csv" }
-        details { summary { "config.toml" } pre .scroll { (saved.checkpoint.config) } }
+        details { summary { "config.toml" } pre .scroll { (config.to_toml().unwrap_or_default()) } }
     };
     Some(Section::new("settings", "Settings", body))
 }
 
-fn settings(report: &Report) -> Vec<Fact> {
+/// The page is made to be passed on.
+fn without_secrets(mut config: Config) -> Config {
+    if let Some(engine) = &mut config.engine {
+        engine.command = masked(&engine.command);
+        for (name, value) in &mut engine.options {
+            if may_be_secret(name, &value.to_string()) {
+                *value = OptionValue::Text(MASK.to_owned());
+            }
+        }
+    }
+    if let Some(command) = &mut config.command {
+        command.run = masked(&command.run);
+    }
+    config
+}
+
+/// A fit's formula, or its simulator's command.
+pub(super) fn model(report: &Report, fit: &FitConfig) -> String {
+    let command = report.saved.plan.config().command.as_ref();
+    command.map_or_else(|| fit.model.clone(), |command| masked(&command.run))
+}
+
+fn settings(report: &Report, config: &Config) -> Vec<Fact> {
     let (plan, vocabulary) = (&report.saved.plan, report.vocabulary);
     let (mut facts, mut strategy) = (Vec::new(), plan.strategy_kind().to_string());
     match &plan.task {
         Task::Games(games) => {
-            let engine = games.engine.as_ref().map(|engine| engine.command.clone());
+            let engine = config.engine.as_ref().map(|engine| engine.command.clone());
             facts.push(("Engine", engine.unwrap_or("embedded".to_owned())));
-            let options = games.engine.iter().flat_map(|engine| &engine.options);
+            let options = config.engine.iter().flat_map(|engine| &engine.options);
             let options: Vec<_> = options
                 .map(|(name, value)| format!("{name}={value}"))
                 .collect();
@@ -54,11 +78,11 @@ fn settings(report: &Report) -> Vec<Fact> {
             strategy.extend(games.fitted_child.then_some(", with a fitted child"));
         }
         Task::Noisy(function) | Task::Exact(Exact::Score(function)) => {
-            facts.extend((function.command.iter()).map(|command| ("Command", command.run.clone())));
+            facts.extend((config.command.iter()).map(|command| ("Command", command.run.clone())));
             facts.push(("Goal", words::goal(function, &plan.task)));
         }
         Task::Exact(Exact::Fit(fit)) => {
-            facts.push(("Model", plan.model_name(fit).to_owned()));
+            facts.push(("Model", model(report, fit)));
             facts.push(("Data", fit.data.display().to_string()));
         }
     }

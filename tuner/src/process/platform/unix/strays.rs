@@ -88,6 +88,7 @@ fn list(setting: &str) -> Vec<Listed> {
     use std::process::{Child, Command, Stdio};
 
     let mut ps = Command::new("/bin/ps");
+    ps.env_remove(crate::process::TOKEN_VARIABLE);
     ps.args(["-AEww", "-o", "pid=", "-o", "ppid=", "-o", "command="]);
     let listing = super::family::start(ps.stdout(Stdio::piped()).stderr(Stdio::null()))
         .and_then(Child::wait_with_output)

@@ -12,9 +12,7 @@ use ::windows::Win32::System::JobObjects::{
     JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_EXTENDED_LIMIT_INFORMATION,
     JobObjectExtendedLimitInformation, SetInformationJobObject,
 };
-use ::windows::Win32::System::Threading::{
-    CREATE_NEW_PROCESS_GROUP, GetCurrentProcess, GetProcessTimes,
-};
+use ::windows::Win32::System::Threading::{CREATE_NO_WINDOW, GetCurrentProcess, GetProcessTimes};
 use process_wrap::std::{ChildWrapper, CommandWrap, CreationFlags, JobObject};
 
 use super::Pipes;
@@ -31,9 +29,10 @@ pub(crate) struct Family(Box<dyn ChildWrapper>);
 impl Family {
     pub fn spawn(command: Command) -> io::Result<(Self, Pipes)> {
         guard()?;
-        // In a group of its own it does not hear Ctrl-C, which would look like its crash.
+        // With a hidden console of its own it hears neither Ctrl-C nor the closing of ours, which
+        // would look like its crash.
         let mut job = CommandWrap::from(command)
-            .wrap(CreationFlags(CREATE_NEW_PROCESS_GROUP))
+            .wrap(CreationFlags(CREATE_NO_WINDOW))
             .wrap(JobObject)
             .spawn()?;
         let ends = all_piped(job.stdin().take(), job.stdout().take(), job.stderr().take());

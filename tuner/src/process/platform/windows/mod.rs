@@ -5,11 +5,14 @@ mod pipes;
 
 use std::borrow::Cow;
 use std::io;
+use std::sync::atomic::Ordering;
 
 use ::windows::Win32::Foundation::{
     ERROR_ACCESS_DENIED, ERROR_INVALID_FUNCTION, ERROR_LOCK_VIOLATION, ERROR_NOT_SUPPORTED,
     ERROR_SHARING_VIOLATION, ERROR_USER_MAPPED_FILE,
 };
+use ::windows::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
+use ::windows::core::BOOL;
 pub(crate) use family::{Family, guard, processor_time};
 pub(crate) use pipes::Pipes;
 
@@ -54,9 +57,23 @@ pub(crate) fn is_unsupported(cause: &io::Error) -> bool {
 /// There is no policy for it here.
 pub(crate) fn give_way(_gives_way: bool) {}
 
-/// There is no `nohup` here.
+/// There is no `nohup` here. Runs `listen`, and has a console that closes wait for the stop: Windows
+/// ends the process as soon as the handler of that event returns, or else after five seconds.
 pub(crate) fn keeping_nohup<T>(listen: impl FnOnce() -> T) -> T {
-    listen()
+    unsafe extern "system" fn hold(event: u32) -> BOOL {
+        if matches!(event, CTRL_C_EVENT | CTRL_BREAK_EVENT) {
+            return false.into();
+        }
+        crate::stop::flag().store(true, Ordering::Relaxed);
+        loop {
+            std::thread::park();
+        }
+    }
+    let outcome = listen();
+    // SAFETY: the handler is a plain function, and runs on a thread of its own. Being the last to
+    // be added, it is the first to be asked.
+    unsafe { SetConsoleCtrlHandler(Some(hold), true) }.ok();
+    outcome
 }
 
 #[cfg(test)]
