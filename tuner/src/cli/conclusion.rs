@@ -34,7 +34,7 @@ pub(super) fn print(report: &Report, json: bool) -> Result<()> {
     let parts = [verdict, standing, changes, advice, next_steps].map(|part| part(report, width));
     let parts = parts.iter().filter(|lines| !lines.is_empty());
     let parts: Vec<String> = parts.map(|lines| lines.join("\n")).collect();
-    output::line(parts.join("\n\n"))
+    output::styled_line(&parts.join("\n\n"))
 }
 
 fn verdict(report: &Report, width: usize) -> Vec<String> {

@@ -61,7 +61,7 @@ pub(super) fn run(args: &Args, json: bool) -> Result<()> {
     let Some(path) = &args.output else {
         return match json && (args.template.is_some() || format != Format::Json) {
             true => output::json(&json!({ "text": text })),
-            false => output::text(&text),
+            false => output::content(&text),
         };
     };
     let mut file =

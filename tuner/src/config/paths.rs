@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Config, weights};
+use super::{Config, OptionValue, weights};
 use crate::error::Result;
-use crate::process::{self, CommandLine, words};
+use crate::process::{CommandLine, Move};
 
 impl Config {
     /// Reads a config, and makes its paths work from any folder.
@@ -59,31 +59,14 @@ impl Config {
     /// Takes note that the run's folder was `then` and is `now`. A path that is gone is replaced
     /// by the one that lies the same way from the run, if that exists. Gives a warning for each.
     pub fn follow_move(&mut self, then: &str, now: &Path) -> Vec<String> {
-        let mut warnings = Vec::new();
-        let mut follow = |path: &str| -> Option<PathBuf> {
-            process::follow_move(path, then, now).inspect(|moved| {
-                let moved = moved.display();
-                warnings.push(format!(
-                    "{path} is gone; taking it to have moved with the run, to {moved}"
-                ));
-            })
-        };
-        for path in self.outside_paths() {
-            if let Some(moved) = follow(&path.to_string_lossy()) {
-                *path = moved;
+        let mut moved = Move::new(then, now);
+        self.outside_paths().for_each(|path| moved.path(path));
+        self.commands().for_each(|(_, text)| moved.command(text));
+        for value in (self.engine.iter_mut()).flat_map(|engine| engine.options.values_mut()) {
+            if let OptionValue::Text(text) = value {
+                moved.word(text);
             }
         }
-        for (_, text) in self.commands() {
-            let Some(mut command) = words::split(text) else {
-                continue;
-            };
-            for word in &mut command {
-                if let Some(moved) = follow(word) {
-                    *word = moved.to_string_lossy().into_owned();
-                }
-            }
-            *text = words::join(&command);
-        }
-        warnings
+        moved.warnings
     }
 }

@@ -189,7 +189,7 @@ impl Run {
             .extend(inputs::other_build(then, fingerprints));
         let (mut writer, stock) = RunWriter::resume(&mut saved, folder, fingerprints)?;
         writer.keep(&resources.receipts);
-        writer.games = pgn::open(&saved.plan, writer.folder.path(), saved.checkpoint.pgn)?;
+        writer.games = pgn::resume(&mut saved, writer.folder.path())?;
         driver.restore(saved.checkpoint.snapshot.clone())?;
         if let Some(record) = driver.objective.record() {
             record.recall(&writer.resume_evaluations(&mut saved)?);

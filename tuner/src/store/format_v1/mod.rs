@@ -225,7 +225,7 @@ stored!(#[serde(tag = "event")] enum Event for method::Event {
 
 stored!(struct SavedMatch for super::SavedMatch {
     sides: [Side; 2], rules: Rules, book: Option<PathBuf>, book_fingerprint: u32, seed: u64, length: Length,
-    pgn: Option<(PathBuf, [String; 2])>, result: MatchResult,
+    pgn: Option<(PathBuf, [String; 2])>, result: MatchResult, #[serde(default)] home: Option<String>,
 });
 stored!(struct Side for super::Side {
     name: String, command: Option<String>, folder: Option<PathBuf>, options: Vec<(String, String)>,
