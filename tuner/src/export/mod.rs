@@ -106,7 +106,7 @@ pub(crate) fn render(format: Format, parameters: &[Parameter]) -> Result<String>
                 .iter()
                 .map(|parameter| (parameter.name.as_str(), parameter.start)),
         ),
-        Format::Json => object(|parameter| parameter.typed_json(parameter.start)),
+        Format::Json => object(|parameter| parameter.json(parameter.start)),
         Format::Uci => lines(|parameter| {
             format!(
                 "setoption name {} value {}",

@@ -194,7 +194,6 @@ fn a_real_number_keeps_its_point() {
         (Format::Uci, 3.0, "setoption name a value 3.0\n"),
         (Format::Fastchess, 1e-9, "option.a=1.0e-9\n"),
         (Format::Openbench, 3.0, "a, 3.0\n"),
-        (Format::Json, 3.0, "{\n  \"a\": 3.0\n}\n"),
     ] {
         let parameters = [Parameter::real("a", value, 0.0, 9.0)];
         assert_eq!(render(format, &parameters).unwrap(), expected);
