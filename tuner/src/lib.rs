@@ -2,39 +2,25 @@
 //!
 //! Most of it is used through the `highlander` command. [`Optimizer`] does the same for a closure.
 
-mod arena;
-mod bench;
-mod check;
+mod base;
+mod chess;
 mod cli;
-mod config;
-mod error;
 mod export;
 mod formats;
-mod game;
 mod method;
 mod objective;
 mod offline_fit;
-mod openings;
 mod optimizer;
 mod plan;
-mod probing;
-mod process;
 mod regression;
 mod report;
 mod run;
-mod slopes;
-mod space;
-mod stats;
-mod stop;
-mod store;
+mod source;
 mod strategy;
-mod streams;
-mod suite;
-#[cfg(test)]
-mod testing;
+mod system;
 mod texel;
 
+pub use base::error::Error;
 #[doc(hidden)]
 pub use cli::main;
-pub use error::Error;
 pub use optimizer::{Optimizer, Optimum};

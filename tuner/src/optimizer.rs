@@ -4,14 +4,14 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::config::{Config, Number, ParameterConfig, Seed};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::space::Parameter;
 use crate::method::RunState;
 use crate::objective::{Counters, Function};
+use crate::plan::config::{Config, Number, ParameterConfig, Seed};
 use crate::plan::{self, Plan};
+use crate::run::store::{Folder, SavedRun};
 use crate::run::{Resources, Run};
-use crate::space::Parameter;
-use crate::store::{Folder, SavedRun};
 
 /// Finds the values at which a function is least or greatest.
 ///
@@ -209,7 +209,7 @@ mod tests {
     use rand::Rng;
 
     use super::*;
-    use crate::streams::{Purpose, stream};
+    use crate::base::streams::{Purpose, stream};
 
     fn plane() -> Optimizer {
         Optimizer::new()

@@ -1,10 +1,10 @@
 //! `highlander book`
 
 use super::output;
-use crate::arena::thread_pool;
-use crate::config::DEFAULT_SEED;
-use crate::error::{Error, Result};
-use crate::openings::generate;
+use crate::base::error::{Error, Result};
+use crate::chess::arena::thread_pool;
+use crate::chess::openings::generate;
+use crate::plan::config::DEFAULT_SEED;
 
 /// Print distinct, roughly balanced openings as EPD
 ///

@@ -6,11 +6,11 @@ use console::{Alignment, Style, Term, measure_text_width, pad_str, style};
 
 use super::layout::{self, printable};
 use super::output;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::formats::cells::significant;
 use crate::report::progress::{self, BudgetUse};
 use crate::report::{Report, Status, page, words};
-use crate::store::SavedRun;
+use crate::run::store::SavedRun;
 
 const CHANGES_SHOWN: usize = 6;
 
@@ -153,7 +153,7 @@ fn next_steps(report: &Report, width: usize) -> Vec<String> {
         // The only step is `status`, which is what prints this.
         steps.clear();
     }
-    let page = report.saved.path.join(crate::store::PAGE_FILE);
+    let page = report.saved.path.join(crate::run::store::PAGE_FILE);
     if page.is_file() {
         steps.push(("See the whole report", page.display().to_string()));
     }

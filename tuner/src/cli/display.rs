@@ -9,16 +9,16 @@ use console::{Style, Term};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{layout, output};
-use crate::arena::Meter;
-use crate::config::Budget;
+use crate::chess::arena::Meter;
 use crate::method::{Entry, Event, Spent};
-use crate::process::{Stopwatch, lock};
+use crate::plan::config::Budget;
 use crate::report::of_match;
 use crate::report::progress::{self, BudgetUse, Fact};
 use crate::report::words::{self, Vocabulary};
+use crate::system::{Stopwatch, lock};
 
+use crate::base::stats::{Length, Tally};
 use crate::run::{Observer, RunView};
-use crate::stats::{Length, Tally};
 
 const REDRAW: Duration = Duration::from_millis(250);
 const KICK_LINE: Duration = Duration::from_secs(5);

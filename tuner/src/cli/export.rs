@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::output;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::export::{Format, Update, Values, losses, render};
 use crate::formats::template::Template;
-use crate::store::Output;
+use crate::run::store::Output;
 
 /// Write weights into your own source, or in the form that an engine or another tool reads
 #[derive(clap::Args)]

@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use super::flags::ResourceFlags;
 use super::{output, tune};
-use crate::config::flags::{BudgetFlags, name_and_value};
-use crate::config::{CommandConfig, Config, FitConfig, Number, OptionValue, Seed, Span, weights};
-use crate::error::{Error, Result};
-use crate::process::CommandLine;
+use crate::base::error::{Error, Result};
+use crate::plan::config::flags::{BudgetFlags, name_and_value};
+use crate::plan::config::{
+    CommandConfig, Config, FitConfig, Number, OptionValue, Seed, Span, weights,
+};
+use crate::system::CommandLine;
 
 /// A larger table takes a noticeable time to read.
 const LARGE_TABLE_BYTES: u64 = 10 << 20;

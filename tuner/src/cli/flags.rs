@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::output::{inert, styled_note};
-use crate::arena::{Server, WorkerLog};
-use crate::process::platform::typed;
+use crate::chess::arena::{Server, WorkerLog};
 use crate::run::Resources;
-use crate::store::shell_word;
+use crate::run::store::shell_word;
+use crate::system::platform::typed;
 
 #[derive(clap::Args)]
 pub(super) struct ResourceFlags {

@@ -1,7 +1,7 @@
 //! `highlander init`
 
 use super::output;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::plan::starter;
 
 /// Print a commented config that works as it is

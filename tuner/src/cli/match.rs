@@ -6,12 +6,12 @@ use super::display::Display;
 use super::flags::ResourceFlags;
 use super::output::{self, Warnings};
 use super::progress::{play_with_progress, resume_command};
-use crate::error::Result;
-use crate::game::Rules;
+use crate::base::error::Result;
+use crate::base::stats::Length;
+use crate::chess::game::Rules;
 use crate::report::{of_match, page};
+use crate::run::store::{MatchResult, SavedMatch};
 use crate::run::{KeptMatch, MatchFlags, Resources};
-use crate::stats::Length;
-use crate::store::{MatchResult, SavedMatch};
 
 /// Play two players against each other, in pairs with colours swapped
 #[derive(clap::Args)]

@@ -29,10 +29,10 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::error::{ErrorKind, Result};
-use crate::game::uci::log_to;
-use crate::process::platform::keeping_nohup;
-use crate::stop;
+use crate::base::error::{ErrorKind, Result};
+use crate::base::stop;
+use crate::chess::uci::log_to;
+use crate::system::platform::keeping_nohup;
 
 /// Tunes a chess engine's weights, or any other function, by evolution, and proves the gain.
 #[derive(Parser)]

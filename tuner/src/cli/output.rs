@@ -6,7 +6,7 @@ use std::io::{ErrorKind, IsTerminal, Write};
 
 use serde::Serialize;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::run::Observer;
 
 /// `text` with nothing that could steer a terminal. JSON and TOML read the escapes back.

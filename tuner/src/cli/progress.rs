@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 
 use super::display::Display;
 use super::{conclusion, output};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::method::Entry;
 use crate::report::page;
 use crate::report::words::Vocabulary;
+use crate::run::store::{MatchResult, shell_word};
 use crate::run::{Observer, Resources, Run, RunView, Standalone};
-use crate::store::{MatchResult, shell_word};
 
 /// After writing the page, this many times as long goes to the run, which keeps its share under 1%.
 const REST: u32 = 200;

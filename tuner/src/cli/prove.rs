@@ -6,9 +6,9 @@ use super::display::Display;
 use super::flags::ResourceFlags;
 use super::output::{self, Warnings};
 use super::progress::leave;
-use crate::config::Play;
-use crate::config::flags::{Given, LengthFlags};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::plan::config::Play;
+use crate::plan::config::flags::{Given, LengthFlags};
 use crate::run::Run;
 
 const USUAL_GAMES: u64 = 2000;

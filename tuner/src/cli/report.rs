@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::output;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::report::{Report, csv, of_match, page};
-use crate::store::{Output, SavedMatch, SavedRun};
+use crate::run::store::{Output, SavedMatch, SavedRun};
 
 /// Write the report.html of a run or a match, and its journal as CSV
 #[derive(clap::Args)]

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use super::flags::ResourceFlags;
 use super::output::{self, Warnings};
 use super::progress::run_with_progress;
-use crate::config::flags::BudgetFlags;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::plan::config::flags::BudgetFlags;
+use crate::run::store::{SavedMatch, SavedRun};
 use crate::run::{KeptMatch, Run, RunView};
-use crate::store::{SavedMatch, SavedRun};
 
 /// Continue a run or a match, extend a finished one, or branch from a saved generation
 ///

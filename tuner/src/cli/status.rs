@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::{conclusion, output};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::report::Report;
-use crate::store::{SavedMatch, SavedRun};
+use crate::run::store::{SavedMatch, SavedRun};
 
 /// Show where a run or a match stands, without disturbing it
 #[derive(clap::Args)]

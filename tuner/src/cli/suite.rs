@@ -4,9 +4,9 @@ use indicatif::{ProgressBar, ProgressFinish};
 use serde_json::json;
 
 use super::output;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::formats::suite::Problem;
-use crate::suite::{Sheet, SuiteFlags};
+use crate::run::suite::{Sheet, SuiteFlags};
 
 /// Run an EPD test suite for any players, and show solved, nodes and time side by side
 #[derive(clap::Args)]

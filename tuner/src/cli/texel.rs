@@ -6,16 +6,16 @@ use serde_json::json;
 
 use super::output;
 use super::progress::play_with_progress;
-use crate::error::Result;
-use crate::game::Limit;
+use crate::base::error::Result;
+use crate::base::space::Parameter;
+use crate::base::stats::{Tally, Verdict, risk};
+use crate::base::stop;
+use crate::chess::game::Limit;
 use crate::offline_fit::TexelFlags;
-use crate::process::platform::keeping_nohup;
 use crate::report::words;
 use crate::run::Resources;
-use crate::space::Parameter;
-use crate::stats::{Tally, Verdict, risk};
-use crate::stop;
-use crate::store::shell_word;
+use crate::run::store::shell_word;
+use crate::system::platform::keeping_nohup;
 use crate::texel::{Fit, Loss};
 
 /// Fit an engine's evaluation to labelled positions or games, and prove the gain by games

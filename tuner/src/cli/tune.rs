@@ -3,12 +3,12 @@
 use super::flags::ResourceFlags;
 use super::output::{self, Warnings};
 use super::progress::run_with_progress;
-use crate::config::Config;
-use crate::config::flags::TuneFlags;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::plan::config::Config;
+use crate::plan::config::flags::TuneFlags;
 use crate::report::announcement;
+use crate::run::store::SavedRun;
 use crate::run::{Resources, Run};
-use crate::store::SavedRun;
 
 /// Evolve weights, and prove the gain
 ///

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::arena::Server;
-use crate::config::flags::name_and_value;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::chess::arena::Server;
+use crate::plan::config::flags::name_and_value;
 
 /// Play games for the runs on a NATS server, until stopped
 #[derive(clap::Args)]
@@ -32,13 +32,13 @@ pub(super) struct Args {
 
 #[cfg(not(feature = "cluster"))]
 pub(super) fn run(_args: &Args) -> Result<()> {
-    Err(crate::arena::not_built_in())
+    Err(crate::chess::arena::not_built_in())
 }
 
 #[cfg(feature = "cluster")]
 pub(super) fn run(args: &Args) -> Result<()> {
-    use crate::arena::{cluster, thread_pool};
-    use crate::config::{EngineConfig, OptionValue};
+    use crate::chess::arena::{cluster, thread_pool};
+    use crate::plan::config::{EngineConfig, OptionValue};
 
     let engines = args.engine.iter().map(|command| EngineConfig {
         command: command.clone(),
@@ -54,9 +54,9 @@ pub(super) fn run(args: &Args) -> Result<()> {
         .map(|engine| engine.uci())
         .collect::<Result<Vec<_>>>()?;
     for engine in engines.iter().filter(|engine| engine.file.is_none()) {
-        let greeting = crate::game::uci::preflight::greet(engine, &[])?;
-        crate::game::uci::preflight::check_options(engine, &greeting, |_, cause| {
-            crate::error::Error::input(cause)
+        let greeting = crate::chess::uci::preflight::greet(engine, &[])?;
+        crate::chess::uci::preflight::check_options(engine, &greeting, |_, cause| {
+            crate::base::error::Error::input(cause)
         })?;
     }
     let host = std::fs::read_to_string("/etc/hostname")

@@ -14,11 +14,10 @@ use std::path::Path;
 use highlander_engine::weight_file;
 use serde_json::Value;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::space::Parameter;
 use crate::formats::cells::write_cell;
-use crate::formats::code;
 use crate::formats::text::quoted;
-use crate::space::Parameter;
 pub(crate) use tuners::losses;
 pub(crate) use update::Update;
 pub(crate) use values::{Values, complete};
@@ -78,7 +77,7 @@ impl Format {
             "json" => Some(Self::Json),
             "csv" => Some(Self::Csv),
             "rs" => Some(Self::Rust),
-            _ => code::is_source(path).then_some(Self::C),
+            _ => crate::source::is_source(path).then_some(Self::C),
         }
     }
 }

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::values::{Values, of_plan};
-use crate::config::weights;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::plan::config::weights;
 use crate::run::Observer;
-use crate::store::{CANDIDATE_FILE, SavedRun};
+use crate::run::store::{CANDIDATE_FILE, SavedRun};
 
 pub(super) fn of_run(
     folder: &Path,

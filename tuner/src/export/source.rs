@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::macros::{COMMON_NAMES, is_macro};
+use crate::base::space::Parameter;
 use crate::formats::cells::whole;
-use crate::space::Parameter;
 
 pub(super) fn rust(parameters: &[Parameter]) -> String {
     constants(

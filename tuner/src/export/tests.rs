@@ -3,8 +3,8 @@ use std::process::Command;
 use clap::ValueEnum;
 
 use super::*;
+use crate::base::testing::with_file;
 use crate::formats::{params, weights};
-use crate::testing::with_file;
 
 const AWKWARD_NAMES: [&str; 20] = [
     "=1+1",

@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use super::{Format, name_cell};
+use crate::base::space::{Parameter, Scale};
 use crate::formats::cells::{json_number, rounded, write_number};
 use crate::formats::params::{LEAST_WHOLE_STEP, WEATHER_STEPS_PER_C_END};
 use crate::formats::text::some_names;
-use crate::space::{Parameter, Scale};
 
 /// The SPSA learning rate that OpenBench and fishtest recommend.
 const USUAL_R_END: f64 = 0.002;

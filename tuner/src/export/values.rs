@@ -6,14 +6,14 @@ use std::path::Path;
 use highlander_engine::Weights;
 
 use super::{Format, saved};
-use crate::config::weights::{self, Assignment};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::space::Parameter;
 use crate::formats::params;
 use crate::formats::template::Template;
+use crate::plan::config::weights::{self, Assignment};
 use crate::plan::{Catalog, Plan};
 use crate::run::Observer;
-use crate::space::Parameter;
-use crate::store::SavedRun;
+use crate::run::store::SavedRun;
 
 /// What a WEIGHTS argument stands for. Each parameter's `start` is its value.
 pub(crate) struct Values {

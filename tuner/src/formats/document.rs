@@ -7,7 +7,7 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use super::limits::FILE_BYTES;
 use super::text;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 pub(crate) struct Document {
     pub path: PathBuf,

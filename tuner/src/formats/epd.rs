@@ -6,7 +6,7 @@ use highlander_engine::Position;
 
 use super::skipped::Skipped;
 use super::text::quoted;
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// Reads the position that starts a line, and gives it with the rest of the line.
 ///

@@ -8,7 +8,7 @@ use highlander_engine::DecodeError;
 
 use super::limits::{ALWAYS_UNPACKED_BYTES, LINE_BYTES, MEGABYTE, PACKING_RATIO};
 use super::text::{self, GZIP_MARK, ZIP_MARK};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 const CHUNK_BYTES: u64 = 1 << 16;
 

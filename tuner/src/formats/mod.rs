@@ -1,7 +1,7 @@
 //! Reading and writing the files that people give us.
 
 pub(crate) mod cells;
-pub(crate) mod code;
+
 pub(crate) mod document;
 pub(crate) mod duration;
 mod epd;

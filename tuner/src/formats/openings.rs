@@ -9,7 +9,7 @@ use highlander_engine::Position;
 use super::limits::{BOOK_BYTES, BOOK_POSITIONS};
 use super::skipped::Skipped;
 use super::{Loaded, epd, lines, pgn, text};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// The distinct positions of a book that a game can start from, in order of first appearance.
 pub(crate) fn read(path: &Path) -> Result<Loaded<Position>> {

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// How many warnings of each kind name their line; the rest are only counted.
 const NAMED: usize = 10;

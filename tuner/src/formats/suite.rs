@@ -7,7 +7,7 @@ use highlander_engine::{Move, Position};
 use super::limits::{BOOK_BYTES, NAME_CHARS, SUITE_POSITIONS};
 use super::skipped::Skipped;
 use super::{Loaded, epd, lines, text};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// A position with a right answer.
 #[derive(Clone, Debug)]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::limits::{FILE_BYTES, NAME_CHARS};
 use super::text::{self, some_names};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// How many pairs of names are compared in the search for a slip, so that it stays quick.
 const COMPARISONS: usize = 2_000_000;

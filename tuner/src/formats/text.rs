@@ -9,7 +9,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use highlander_engine::decode_text;
 
 use super::limits::{FILE_BYTES, MEGABYTE};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// The text of a file in any usual encoding, with LF line ends.
 pub(crate) fn read(path: &Path) -> Result<String> {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::cells::{json_number, with_point, write_number};
-use crate::space::{Choice, Parameter};
+use crate::base::space::{Choice, Parameter};
 
 impl Parameter {
     /// A parameter of which only the value is known.

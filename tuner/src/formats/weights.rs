@@ -6,7 +6,7 @@ use highlander_engine::weight_file::Entry;
 
 use super::params;
 use super::text::quoted;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// The names and values in a file; bounds and steps, where it has them, are left aside.
 pub(crate) fn read(path: &Path) -> Result<Vec<Entry>> {

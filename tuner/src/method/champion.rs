@@ -1,7 +1,7 @@
 //! Who holds the title.
 
 use super::{Duel, RunState};
-use crate::stats::Estimate;
+use crate::base::stats::Estimate;
 
 /// A lead of this many standard errors shows one side stronger (one-sided, 95%).
 const CLEAR_LEAD: f64 = 1.645;

@@ -3,15 +3,15 @@
 use super::events::crosstable;
 use super::schedule::Schedule;
 use super::{Champion, DuelKind, Event, Fitter, RunState};
-use crate::config::{Budget, Span};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::stats::Length;
+use crate::base::stop;
+use crate::base::streams::{Purpose, stream};
 use crate::objective::{Counters, Objective, ObjectiveState};
 use crate::plan::Plan;
-use crate::process::Stopwatch;
-use crate::stats::Length;
-use crate::stop;
+use crate::plan::config::{Budget, Span};
 use crate::strategy::{Generation, Lessons, Results, Strategy};
-use crate::streams::{Purpose, stream};
+use crate::system::Stopwatch;
 
 /// What a driver is set to do.
 #[derive(Clone, Debug)]

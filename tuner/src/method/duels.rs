@@ -2,9 +2,9 @@
 
 use super::champion::settle_challenge;
 use super::{Driver, Event};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::stats::{Length, Tally};
 use crate::objective::Stage;
-use crate::stats::{Length, Tally};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum DuelKind {

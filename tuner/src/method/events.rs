@@ -1,7 +1,7 @@
 //! What a step has to tell.
 
 use super::{Proof, RunState};
-use crate::stats::Tally;
+use crate::base::stats::Tally;
 use crate::strategy::{Generation, Results};
 
 const CROSSTABLE_PLAYERS: usize = 25;

@@ -1,9 +1,9 @@
 //! The method for exact scores, where the best so far needs neither challenges nor a proof.
 
 use super::{Driver, Event};
-use crate::config::Budget;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::objective::Measurement;
+use crate::plan::config::Budget;
 use crate::strategy::Generation;
 
 /// A search has run out of new values after so many generations in a row that had none.

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::{Driver, Event, RunState, Work};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::stats::{Length, Sprt, Tally, Verdict, normal_quantile, risk};
 use crate::objective::Stage;
-use crate::stats::{Length, Sprt, Tally, Verdict, normal_quantile, risk};
 
 /// Pairs between two looks at a sequential test. It is fixed, so that the machine changes no result.
 const SPRT_ROUNDS: u64 = 32;
@@ -189,7 +189,7 @@ fn a_refuted_champion_is_given_up_until_it_is_proven_at_that_limit() {
         (won, None, 0.0),
         (won, Some("clock"), 1.0),
     ] {
-        let tally = Tally::Pairs(crate::stats::Pentanomial(pairs));
+        let tally = Tally::Pairs(crate::base::stats::Pentanomial(pairs));
         state.enter_proof(tally, Length::Pairs(100), limit.map(str::to_owned), &[0.0]);
         assert_eq!(state.best, [best], "{pairs:?} at {limit:?}");
     }

@@ -1,7 +1,7 @@
 //! What games cost on each rung of the ladder. Rung 0 is the target.
 
 use super::{Driver, RunState};
-use crate::game::Limit;
+use crate::chess::game::Limit;
 use crate::plan::Plan;
 
 impl RunState {

@@ -1,8 +1,8 @@
 //! How a budget is shared between tuning, challenges and the proof.
 
 use super::{BudgetPeriod, RunState, Spent};
-use crate::config::Budget;
-use crate::stats::{PAIR_DEVIATION, normal_quantile, risk};
+use crate::base::stats::{PAIR_DEVIATION, normal_quantile, risk};
+use crate::plan::config::Budget;
 
 /// Challenges at regular intervals. With those before kicks, they take about a tenth of the budget.
 const CHALLENGES: u32 = 8;

@@ -2,14 +2,14 @@
 
 use super::schedule::Schedule;
 use super::{Driver, Event, RunState, Work};
-use crate::arena::simulated::{Landscape, Terrain};
-use crate::config::Budget;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::space::{Parameter, Space};
+use crate::base::stats::{Pentanomial, Tally, Verdict};
+use crate::base::streams::{Purpose, Stream, stream};
+use crate::chess::arena::simulated::{Landscape, Terrain};
 use crate::objective::{Counters, Objective, ObjectiveState, Stage};
-use crate::space::{Parameter, Space};
-use crate::stats::{Pentanomial, Tally, Verdict};
+use crate::plan::config::Budget;
 use crate::strategy::{self, Generation, Kind, Results, Settings};
-use crate::streams::{Purpose, Stream, stream};
 
 const RUNS: u64 = 400;
 const GAMES_ALONE: Landscape = Landscape {

@@ -1,8 +1,8 @@
 //! Where a run stands.
 
 use super::{Champion, Crosstable, Duel, OpenProof, Probing, Proof};
+use crate::base::stats::Verdict;
 use crate::plan::Plan;
-use crate::stats::Verdict;
 
 /// The journal holds the parent of every generation up to this one, and then ever fewer.
 const FULL_PATH: u64 = 50;

@@ -7,13 +7,13 @@ use std::time::{Duration, Instant};
 use serde_json::{Map, Value};
 
 use super::{Failure, Function};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::space::{Parameter, Space};
+use crate::base::stop;
 use crate::formats::duration::Span;
 use crate::formats::template::Template;
 use crate::formats::text::quoted;
-use crate::process::{Child, CommandLine, LINE_BYTES, Receipts, Silence, lock};
-use crate::space::{Parameter, Space};
-use crate::stop;
+use crate::system::{Child, CommandLine, LINE_BYTES, Receipts, Silence, lock};
 
 const SEED_VARIABLE: &str = "HIGHLANDER_SEED";
 /// How long a persistent program has to end once its input has closed.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Measurement;
-use crate::arena::{PairResult, WorkerRate};
+use crate::chess::arena::{PairResult, WorkerRate};
 use crate::regression::Fit;
 
 #[derive(Clone, Debug, Default, PartialEq)]

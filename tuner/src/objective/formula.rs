@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{Failure, Function, Measurement, Program, Simulator};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::space::Space;
 use crate::regression::Regression;
-use crate::space::Space;
 
 /// Below this many rows, an evaluation takes less time than waking a thread.
 const PARALLEL_ROWS: usize = 4_000;

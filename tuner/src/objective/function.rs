@@ -1,7 +1,7 @@
 //! Something that gives a number for a set of values.
 
 use super::{Program, Residuals};
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// Why an evaluation gave no score.
 pub(crate) struct Failure {

@@ -10,11 +10,11 @@ use super::{
     Counters, Failure, Function, Objective, ObjectiveState, Program, Record, Residuals, Stage,
     penalties,
 };
-use crate::arena::Meter;
-use crate::error::{Error, Result};
-use crate::stats::{Differences, Tally};
+use crate::base::error::{Error, Result};
+use crate::base::stats::{Differences, Tally};
+use crate::base::streams::{Purpose, stream};
+use crate::chess::arena::Meter;
 use crate::strategy::{Generation, Results};
-use crate::streams::{Purpose, stream};
 
 /// After so many failures in a row, we look whether the function still works at all.
 const FAILURES_IN_A_ROW: u32 = 20;
@@ -392,7 +392,7 @@ impl Objective for Measured {
             return Ok((None, 0));
         };
         let (refined, evaluations) = regression.refine(space, values, allowance);
-        crate::stop::check()?;
+        crate::base::stop::check()?;
         let evaluations = self.note_simulations()?.unwrap_or(evaluations);
         self.meter.add(evaluations);
         Ok((refined, evaluations))

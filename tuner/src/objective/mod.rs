@@ -10,10 +10,10 @@ mod record;
 mod simulator;
 mod tournament;
 
-use crate::error::{Error, Result};
-use crate::game::Fault;
-use crate::probing::{ProbeJob, ProbeResult};
-use crate::stats::Tally;
+use crate::base::error::{Error, Result};
+use crate::base::stats::Tally;
+use crate::chess::game::Fault;
+use crate::chess::probing::{ProbeJob, ProbeResult};
 use crate::strategy::{Generation, Results};
 use crate::texel::Sample;
 pub(crate) use command::Program;

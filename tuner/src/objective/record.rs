@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 
 use super::Failure;
+use crate::base::space::{Parameter, Space};
 use crate::formats::cells::{write_number, write_text_cell};
-use crate::space::{Parameter, Space};
 
 const OWN_COLUMNS: [&str; 3] = ["evaluation", "value", "failure"];
 

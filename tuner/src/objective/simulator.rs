@@ -8,10 +8,10 @@ use rayon::prelude::*;
 
 use super::command::{Printed, numbers};
 use super::{Failure, Program};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::formats::text::quoted;
-use crate::process::lock;
 use crate::regression::{Predictions, Predictor};
+use crate::system::lock;
 
 /// The latest predictions are kept, up to so many numbers, since a fit comes back to its values.
 const KEPT_NUMBERS: usize = 4_000_000;

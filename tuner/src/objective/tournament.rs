@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Counters, Objective, ObjectiveState, Stage};
-use crate::arena::{Entrant, Keep, LABEL_STEPS, Match};
-use crate::error::{Error, Result};
-use crate::game::{Fault, Limit};
-use crate::openings::{Book, Dealt, OpeningSampler, OpeningSplit};
-use crate::probing::{ProbeJob, ProbeResult};
-use crate::stats::{Pentanomial, Tally};
+use crate::base::error::{Error, Result};
+use crate::base::stats::{Pentanomial, Tally};
+use crate::chess::arena::{Entrant, Keep, LABEL_STEPS, Match};
+use crate::chess::game::{Fault, Limit};
+use crate::chess::openings::{Book, Dealt, OpeningSampler, OpeningSplit};
+use crate::chess::probing::{ProbeJob, ProbeResult};
 use crate::strategy::{Generation, Results};
 use crate::texel::Sample;
 

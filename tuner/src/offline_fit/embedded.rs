@@ -6,11 +6,11 @@ use highlander_engine::Weights;
 use rayon::ThreadPool;
 
 use super::{Outcome, SETTINGS, Subject, TexelFlags};
-use crate::arena::Engine;
-use crate::config::{Source, weights};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::chess::arena::Engine;
+use crate::chess::game::{EmbeddedEngine, Rules};
 use crate::export::complete;
-use crate::game::{EmbeddedEngine, Rules};
+use crate::plan::config::{Source, weights};
 use crate::plan::players::Named;
 use crate::plan::{Catalog, SEARCH_GROUP};
 use crate::texel::{Sample, fit};

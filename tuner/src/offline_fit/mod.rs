@@ -8,18 +8,18 @@ use std::sync::Arc;
 
 use rayon::ThreadPool;
 
-use crate::arena::thread_pool;
-use crate::config::flags::name_and_value;
-use crate::config::{DEFAULT_SEED, Play, Span};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::space::Parameter;
+use crate::base::stats::Length;
+use crate::chess::arena::thread_pool;
+use crate::chess::game::Rules;
+use crate::chess::openings::Book;
 use crate::export::{Format, render};
-use crate::game::Rules;
-use crate::openings::Book;
+use crate::plan::config::flags::name_and_value;
+use crate::plan::config::{DEFAULT_SEED, Play, Span};
 use crate::plan::players::Named;
 use crate::run::Standalone;
-use crate::space::Parameter;
-use crate::stats::Length;
-use crate::store::{Output, doubt_about};
+use crate::run::store::{Output, doubt_about};
 use crate::texel::{Collection, Fit, FitSettings, Sample};
 
 const SETTINGS: FitSettings = FitSettings {

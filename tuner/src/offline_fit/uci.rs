@@ -6,17 +6,17 @@ use std::time::{Duration, Instant};
 use rayon::ThreadPool;
 
 use super::{Outcome, SETTINGS, Subject, TexelFlags};
-use crate::arena::{Arena, Engine, Threads};
-use crate::config::{Config, EngineConfig, OptionValue, Play};
-use crate::error::{Error, Result};
-use crate::game::Rules;
-use crate::game::uci::{UciEngine, preflight};
+use crate::base::error::{Error, Result};
+use crate::base::space::Parameter;
+use crate::base::streams::{Purpose, stream};
+use crate::chess::arena::{Arena, Engine, Threads};
+use crate::chess::game::Rules;
+use crate::chess::uci::{UciEngine, preflight};
+use crate::plan::config::{Config, EngineConfig, OptionValue, Play};
 use crate::plan::players::Named;
 use crate::plan::{self, Plan};
-use crate::process::CommandLine;
-use crate::slopes::{self, Bill, Prober, Survey};
-use crate::space::Parameter;
-use crate::streams::{Purpose, stream};
+use crate::system::CommandLine;
+use crate::texel::slopes::{self, Bill, Prober, Survey};
 use crate::texel::{Row, Sample};
 
 /// The first rows show which parameters act together, which makes the others cheaper.

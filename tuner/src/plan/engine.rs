@@ -6,15 +6,15 @@ use std::time::Duration;
 use super::pace::Pace;
 use super::resolve::Findings;
 use super::{Catalog, Games, Plan, SEARCH_GROUP, ladder};
-use crate::arena::Engine;
-use crate::config::{Budget, Config, EngineConfig, LimitSpec, Number, Source};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::space::{Parameter, Space};
+use crate::chess::arena::Engine;
+use crate::chess::game::{EmbeddedEngine, Limit};
+use crate::chess::uci::{PATH_PLACEHOLDER, UciEngine, preflight};
 use crate::formats::template::Template;
-use crate::game::uci::{PATH_PLACEHOLDER, UciEngine, preflight};
-use crate::game::{EmbeddedEngine, Limit};
-use crate::process::CommandLine;
-use crate::space::{Parameter, Space};
+use crate::plan::config::{Budget, Config, EngineConfig, LimitSpec, Number, Source};
 use crate::strategy::Kind;
+use crate::system::CommandLine;
 
 /// Parts of names that mark a parameter of the search.
 const SEARCH_WORDS: [&str; 15] = [

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::pace::Pace;
-use crate::config::{Budget, LimitSpec, Rung};
-use crate::error::{Error, Result};
-use crate::game::Limit;
+use crate::base::error::{Error, Result};
+use crate::chess::game::Limit;
+use crate::plan::config::{Budget, LimitSpec, Rung};
 
 /// Under a budget of games, which any target can afford.
 const USUAL_TARGET: u64 = 8000;
@@ -125,8 +125,8 @@ fn round_nodes(nodes: f64) -> Limit {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arena::Engine;
-    use crate::game::EmbeddedEngine;
+    use crate::chess::arena::Engine;
+    use crate::chess::game::EmbeddedEngine;
 
     fn ladder(target: &str, cheapest: Option<&str>, counts_nodes: bool) -> Result<Vec<String>> {
         let mut pace = Pace::new(&Engine::Embedded(EmbeddedEngine::new(&[], &[])?), &[])?;

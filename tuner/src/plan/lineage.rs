@@ -1,10 +1,10 @@
 //! The parameters of a run that goes on from an earlier one, whose own may have been others.
 
 use super::{Catalog, Plan};
-use crate::config::weights::Assignment;
-use crate::config::{Config, Number, OptionValue, ParameterConfig};
-use crate::error::{Error, Result};
-use crate::space::Parameter;
+use crate::base::error::{Error, Result};
+use crate::base::space::Parameter;
+use crate::plan::config::weights::Assignment;
+use crate::plan::config::{Config, Number, OptionValue, ParameterConfig};
 
 pub(super) type Values = Vec<(String, f64)>;
 

@@ -1,6 +1,7 @@
 //! A run's settings with nothing left to choose: the config, and what the engine says to it.
 
 mod catalog;
+pub(crate) mod config;
 mod engine;
 mod ladder;
 mod lineage;
@@ -12,11 +13,11 @@ mod task;
 
 use std::sync::{Arc, OnceLock};
 
-use crate::config::{Budget, Config, DEFAULT_SEED, ParameterConfig};
-use crate::error::Result;
-use crate::game::Limit;
+use crate::base::error::Result;
+use crate::base::space::Space;
+use crate::chess::game::Limit;
+use crate::plan::config::{Budget, Config, DEFAULT_SEED, ParameterConfig};
 use crate::regression::Regression;
-use crate::space::Space;
 use crate::strategy::{self, Kind, Strategy};
 pub(crate) use catalog::{Catalog, SEARCH_GROUP};
 pub(crate) use lineage::Lineage;

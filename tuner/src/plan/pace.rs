@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use highlander_engine::Position;
 
-use crate::arena::{AnyPlayer, Engine};
-use crate::error::{Error, Result};
-use crate::game::{Game, Go, Limit, Reply, Trouble};
-use crate::probing::SEARCH_OVERHEAD;
-use crate::stop;
+use crate::base::error::{Error, Result};
+use crate::base::stop;
+use crate::chess::arena::{AnyPlayer, Engine};
+use crate::chess::game::{Game, Go, Limit, Reply, Trouble};
+use crate::chess::probing::SEARCH_OVERHEAD;
 
 /// A middlegame, a simpler one, and an ending.
 const POSITIONS: [&str; 3] = [

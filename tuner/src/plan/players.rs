@@ -7,12 +7,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Catalog;
-use crate::arena::Engine;
-use crate::config::{DEFAULT_LIMIT, Span, weights};
-use crate::error::{Error, Result};
-use crate::game::uci::{UciEngine, preflight};
-use crate::game::{EmbeddedEngine, Limit};
-use crate::process::CommandLine;
+use crate::base::error::{Error, Result};
+use crate::chess::arena::Engine;
+use crate::chess::game::{EmbeddedEngine, Limit};
+use crate::chess::uci::{UciEngine, preflight};
+use crate::plan::config::{DEFAULT_LIMIT, Span, weights};
+use crate::system::CommandLine;
 
 /// An engine with all its weights set, and what to call it.
 pub(crate) struct Named {

@@ -2,12 +2,12 @@
 
 use super::lineage::{Values, set_baseline};
 use super::{Catalog, Exact, Lineage, Plan, SEARCH_GROUP, Task};
-use crate::config::{
+use crate::base::error::{Error, Result};
+use crate::base::space::Parameter;
+use crate::formats::template::Template;
+use crate::plan::config::{
     Budget, Config, DEFAULT_SEED, FORMAT, Number, ParameterConfig, Seed, Selection, Source,
 };
-use crate::error::{Error, Result};
-use crate::formats::template::Template;
-use crate::space::Parameter;
 use crate::strategy::{self, Kind};
 
 const DEFAULT_GAMES: u64 = 20_000;

@@ -5,11 +5,11 @@ use std::path::Path;
 use serde_json::json;
 
 use super::Catalog;
-use crate::config::{DEFAULT_LIMIT, ParameterConfig, Play, Source};
-use crate::error::{Error, Result};
-use crate::game::Limit;
-use crate::game::uci::{OptionKind, UciEngine, preflight};
-use crate::process::CommandLine;
+use crate::base::error::{Error, Result};
+use crate::chess::game::Limit;
+use crate::chess::uci::{OptionKind, UciEngine, preflight};
+use crate::plan::config::{DEFAULT_LIMIT, ParameterConfig, Play, Source};
+use crate::system::CommandLine;
 
 const HEAD: &str = r#"# Run with `highlander tune THIS_FILE`. A flag overrides a key; paths are relative to this file.
 

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use super::Plan;
-use crate::config::{CommandConfig, Config, EngineConfig, FitConfig, Play, Span};
-use crate::error::{Error, Result};
-use crate::game::Rules;
-use crate::process::CommandLine;
+use crate::base::error::{Error, Result};
+use crate::chess::game::Rules;
+use crate::plan::config::{CommandConfig, Config, EngineConfig, FitConfig, Play, Span};
 use crate::regression::Regression;
+use crate::system::CommandLine;
 
 #[derive(Clone, Debug)]
 #[allow(clippy::large_enum_variant, reason = "a run has only one")]

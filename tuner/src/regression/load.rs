@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::formula::Meaning;
 use super::{Formula, Model, Regression, Simulation};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::formats::formula::{Expression, Name, constant, mistake};
 use crate::formats::table::{self, Table};
 use crate::formats::text::quoted;

@@ -1,7 +1,7 @@
 //! A child fitted with derivatives, which follows a narrow valley far faster than mutations do.
 
 use super::Regression;
-use crate::space::Space;
+use crate::base::space::Space;
 
 const MOST_STEPS: usize = 100;
 /// A program is slow, and the run is saved only between two calls. Its predictions are rough too.
@@ -37,7 +37,7 @@ impl Regression {
         let (mut values, mut rss) = (start.to_vec(), start_rss);
         let (mut damping, mut evaluations) = (1e-6, 1);
         for _ in 0..most_steps {
-            if evaluations + step_cost >= allowance || crate::stop::is_requested() {
+            if evaluations + step_cost >= allowance || crate::base::stop::is_requested() {
                 break;
             }
             evaluations += step_cost;

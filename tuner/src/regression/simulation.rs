@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Model, Regression};
-use crate::space::{Parameter, Space};
+use crate::base::space::{Parameter, Space};
 
 /// A parameter is moved by this share of its value. Programs print few digits, so it is not tiny.
 const STRIDE: f64 = 0.01;

@@ -1,7 +1,7 @@
 //! Standard errors, correlations and R².
 
 use super::{Plot, Regression};
-use crate::stats::student_quantile;
+use crate::base::stats::student_quantile;
 
 /// With more parameters, their correlations are too many to keep.
 const MOST_CORRELATED: usize = 200;

@@ -1,7 +1,7 @@
 use super::*;
-use crate::error::Result;
-use crate::space::{Parameter, Space};
-use crate::testing::with_file;
+use crate::base::error::Result;
+use crate::base::space::{Parameter, Space};
+use crate::base::testing::with_file;
 
 /// By hand: the best line is y = 1.4·x + 0.9, with residuals 0.1, -0.3, 0.3 and -0.1.
 const LINE: &str = "x,y,w\n0,1,1\n1,2,1\n2,4,1\n3,5,1\n";

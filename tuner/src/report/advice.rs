@@ -4,10 +4,10 @@ use super::Report;
 use super::changes::Change;
 use super::history::Challenge;
 use super::words::{self, counted};
-use crate::game::Limit;
-use crate::game::uci::option_names::is_of_time_management;
+use crate::base::stats::Estimate;
+use crate::chess::game::Limit;
+use crate::chess::uci::option_names::is_of_time_management;
 use crate::plan::{Exact, Task};
-use crate::stats::Estimate;
 use crate::strategy::Insight;
 
 /// Above this share of draws, most games say nothing of the weights.

@@ -1,8 +1,8 @@
 //! What became of each weight.
 
 use super::{Report, words};
+use crate::base::space::{Parameter, Space};
 use crate::method::RunState;
-use crate::space::{Parameter, Space};
 use crate::strategy::{Insight, Strategy};
 
 pub(crate) struct Change {

@@ -2,13 +2,13 @@
 
 use csv::{QuoteStyle, WriterBuilder};
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::space::Space;
+use crate::base::stats::Tally;
+use crate::base::stats::Verdict;
 use crate::formats::cells::write_number;
 use crate::method::{Entry, Event};
-use crate::space::Space;
-use crate::stats::Tally;
-use crate::stats::Verdict;
-use crate::store::SavedRun;
+use crate::run::store::SavedRun;
 
 /// A row's cells between the time and the parent's values.
 #[derive(Default)]

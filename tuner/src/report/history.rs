@@ -1,8 +1,8 @@
 //! The journal, sorted by what it tells of.
 
+use crate::base::stats::Estimate;
 use crate::method::Proof;
 use crate::method::{Entry, Event};
-use crate::stats::Estimate;
 
 /// A place in a run: the games or evaluations so far, and a value there.
 pub(super) type Point = [f64; 2];

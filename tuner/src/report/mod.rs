@@ -17,11 +17,11 @@ mod tests;
 mod verdict;
 pub(crate) mod words;
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::method::RunState;
 use crate::plan::Task;
 use crate::run::RunView;
-use crate::store::SavedRun;
+use crate::run::store::SavedRun;
 use changes::Change;
 use history::History;
 pub(crate) use outset::announcement;

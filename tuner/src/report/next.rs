@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::{Report, Status};
-use crate::config::weights::BEST_FILE;
-use crate::config::{Budget, Span};
-use crate::game::Limit;
-use crate::store::shell_word;
+use crate::chess::game::Limit;
+use crate::plan::config::weights::BEST_FILE;
+use crate::plan::config::{Budget, Span};
+use crate::run::store::shell_word;
 
 /// A further proof of so many games is advised even after a shorter run.
 const AFFORDABLE_GAMES: f64 = 5000.0;
@@ -139,7 +139,7 @@ impl Report {
 /// A path as an argument that cannot be taken for a flag, or for built-in weights.
 pub(super) fn path_word(path: &Path) -> String {
     let text = path.to_string_lossy();
-    match text.starts_with('-') || crate::config::weights::is_built_in(&text) {
+    match text.starts_with('-') || crate::plan::config::weights::is_built_in(&text) {
         true => shell_word(&Path::new(".").join(path)),
         false => shell_word(path),
     }

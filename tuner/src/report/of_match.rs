@@ -1,8 +1,8 @@
 //! A match in words.
 
 use super::progress::{self, Fact};
-use crate::stats::{Length, Pentanomial};
-use crate::store::MatchResult;
+use crate::base::stats::{Length, Pentanomial};
+use crate::run::store::MatchResult;
 
 /// As in "+3.1 ± 4.0 Elo, LLR 1.20 (-2.94, 2.94)".
 pub(crate) fn standing(pairs: &Pentanomial, length: Length) -> String {

@@ -3,13 +3,13 @@
 use super::function::best_score;
 use super::verdict::measured;
 use super::words::{self, Vocabulary};
-use crate::config::Budget;
+use crate::base::stats::{Tally, Verdict};
 use crate::method::Event;
 use crate::method::{DuelKind, Spent};
 use crate::objective::Counters;
 use crate::plan::Task;
+use crate::plan::config::Budget;
 use crate::run::RunView;
-use crate::stats::{Tally, Verdict};
 
 /// The outcomes of events: the good one, then the other.
 const TITLE: [&str; 2] = ["new champion", "the champion holds"];

@@ -2,9 +2,9 @@
 
 use super::Report;
 use super::words::{self, Vocabulary};
-use crate::game::Limit;
+use crate::base::stats::{Estimate, Verdict};
+use crate::chess::game::Limit;
 use crate::method::Proof;
-use crate::stats::{Estimate, Verdict};
 
 /// Up to these, a limit is far below any at which engines are meant to play.
 const LOW_NODES: u64 = 20_000;

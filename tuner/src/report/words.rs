@@ -1,8 +1,8 @@
 //! Numbers and names as people read them.
 
-use crate::config::Span;
+use crate::base::stats::Estimate;
+use crate::plan::config::Span;
 use crate::plan::{BlackBox, Exact, Task};
-use crate::stats::Estimate;
 
 /// The words that differ between the kinds of run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

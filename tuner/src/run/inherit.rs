@@ -1,10 +1,10 @@
 //! What a new run takes over from an earlier one, once its plan is made.
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::method::{Champion, Driver};
 use crate::objective::{Counters, ObjectiveState};
 use crate::plan::Plan;
-use crate::store::{Fingerprints, SavedRun};
+use crate::run::store::{Fingerprints, SavedRun};
 use crate::strategy::Lessons;
 
 /// What a result counts for once the engine, or the program, has changed.

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use highlander_engine::{Position, WeightSpec, Weights};
 
-use crate::config::Config;
-use crate::error::{Error, Result};
-use crate::game::{EmbeddedEngine, EmbeddedPlayer, Limit, Rules, play};
+use crate::base::error::{Error, Result};
+use crate::chess::game::{EmbeddedEngine, EmbeddedPlayer, Limit, Rules, play};
+use crate::plan::config::Config;
 use crate::plan::{Plan, SEARCH_GROUP};
-use crate::process::{CommandLine, Watched, checksum};
-use crate::store::Fingerprints;
+use crate::run::store::Fingerprints;
+use crate::system::{CommandLine, Watched, checksum};
 
 /// The files of the run's engine or command, which may be rebuilt while the run is going.
 pub(super) struct Code {

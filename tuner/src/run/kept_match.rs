@@ -8,15 +8,15 @@ use highlander_engine::Weights;
 
 use super::inputs::{Code, changed, check_folders, embedded_fingerprint};
 use super::{Observer, Resources, Standalone, pgn};
-use crate::arena::Engine;
-use crate::error::{Error, Result};
-use crate::game::EmbeddedEngine;
-use crate::game::uci::UciEngine;
-use crate::openings::Book;
+use crate::base::error::{Error, Result};
+use crate::base::stats::Length;
+use crate::chess::arena::Engine;
+use crate::chess::game::EmbeddedEngine;
+use crate::chess::openings::Book;
+use crate::chess::uci::UciEngine;
 use crate::plan::players::Named;
-use crate::process::CommandLine;
-use crate::stats::Length;
-use crate::store::{Folder, MatchResult, SavedMatch, Side};
+use crate::run::store::{Folder, MatchResult, SavedMatch, Side};
+use crate::system::CommandLine;
 
 pub(crate) struct KeptMatch {
     pub saved: SavedMatch,

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::{Observer, Standalone, pgn};
-use crate::arena::Engine;
-use crate::config::flags::{LengthFlags, name_and_value};
-use crate::config::{DEFAULT_SEED, Play, Span};
-use crate::error::{Error, Result};
-use crate::game::Limit;
-use crate::openings::Book;
+use crate::base::error::{Error, Result};
+use crate::chess::arena::Engine;
+use crate::chess::game::Limit;
+use crate::chess::openings::Book;
+use crate::plan::config::flags::{LengthFlags, name_and_value};
+use crate::plan::config::{DEFAULT_SEED, Play, Span};
 use crate::plan::players::{self, Named, Setup};
-use crate::store::{Folder, doubt_about};
+use crate::run::store::{Folder, doubt_about};
 
 const USUAL_GAMES: u64 = 1000;
 /// Nodes and depth leave out how fast an engine is and how it spends its time, so only the user

@@ -7,17 +7,17 @@ use std::time::{Duration, Instant};
 use super::inputs::Code;
 use super::resources::coordinate;
 use super::{Observer, Resources};
-use crate::arena::{
+use crate::base::error::Result;
+use crate::base::stats::{Length, Tally};
+use crate::chess::arena::{
     Arena, Engine, Entrant, GameFile, GameFileMark, Keep, Match, Threads, make_room_for,
     thread_pool,
 };
-use crate::error::Result;
-use crate::game::Rules;
-use crate::openings::{Book, Dealt, OpeningSampler, OpeningSplit};
+use crate::chess::game::Rules;
+use crate::chess::openings::{Book, Dealt, OpeningSampler, OpeningSplit};
 use crate::plan::players::Named;
-use crate::process::Stopwatch;
-use crate::stats::{Length, Tally};
-use crate::store::MatchResult;
+use crate::run::store::MatchResult;
+use crate::system::Stopwatch;
 
 /// Threads wait for each other at the end of a batch, so batches grow until they take this long.
 const BATCH_TIME: Duration = Duration::from_secs(2);

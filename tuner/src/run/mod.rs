@@ -8,24 +8,26 @@ mod matches;
 mod pgn;
 mod prove;
 mod resources;
+pub(crate) mod store;
+pub(crate) mod suite;
 
 use std::path::Path;
 use std::time::Instant;
 
-use crate::arena::KeptPairs;
-use crate::config::{Config, weights};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::stats::Tally;
+use crate::chess::arena::KeptPairs;
 use crate::method::{Driver, Entry, RunState};
 use crate::objective::Counters;
+use crate::plan::config::{Config, weights};
 use crate::plan::{self, Findings, Lineage, Plan};
-use crate::process::Stopwatch;
-use crate::stats::Tally;
-use crate::store::{self, Folder, RunWriter, SavedRun};
+use crate::system::Stopwatch;
 use inputs::{Code, check_folder, check_unchanged};
 pub(crate) use kept_match::KeptMatch;
 pub(crate) use match_flags::MatchFlags;
 pub(crate) use matches::Standalone;
 pub(crate) use resources::Resources;
+use store::{Folder, RunWriter, SavedRun};
 
 /// Where a run stands, for a display.
 #[derive(Clone, Copy)]

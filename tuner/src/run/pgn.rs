@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::arena::{GameFile, GameFileMark};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::chess::arena::{GameFile, GameFileMark};
 use crate::formats::pgn::check_can_append;
 use crate::plan::Plan;
-use crate::store::{SavedRun, check_is_not_of_run};
+use crate::run::store::{SavedRun, check_is_not_of_run};
 
 /// Refuses a file that games would spoil, and creates nothing. `out` is a folder yet to be made.
 pub(super) fn check(path: &Path, book: Option<&Path>, out: Option<&Path>) -> Result<()> {

@@ -6,15 +6,15 @@ use serde_json::json;
 
 use super::inputs::check_folder;
 use super::{Observer, Resources, Run};
-use crate::arena::Engine;
-use crate::config::Play;
-use crate::config::flags::Given;
-use crate::error::{Error, Result};
-use crate::game::uci::preflight;
+use crate::base::error::{Error, Result};
+use crate::base::stats::{Length, Tally};
+use crate::chess::arena::Engine;
+use crate::chess::uci::preflight;
 use crate::method::DuelKind;
+use crate::plan::config::Play;
+use crate::plan::config::flags::Given;
 use crate::plan::{Games, Plan};
-use crate::stats::{Length, Tally};
-use crate::store::{Fingerprints, SavedRun};
+use crate::run::store::{Fingerprints, SavedRun};
 
 impl Run {
     /// The run in `path`, set to prove under conditions of play that are not stored. Gives the

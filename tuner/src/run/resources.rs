@@ -5,21 +5,21 @@ use std::time::Duration;
 
 use super::Observer;
 use super::inputs::{Code, embedded_fingerprint};
-use crate::arena::{
+use crate::base::error::{Error, Result};
+use crate::base::streams::{Purpose, stream};
+use crate::chess::arena::{
     Arena, Engine, KeptPairs, Match, Meter, Server, Threads, WorkerLog, make_room_for, thread_pool,
 };
-use crate::error::{Error, Result};
-use crate::game::Limit;
+use crate::chess::game::Limit;
+use crate::chess::openings::Book;
 use crate::method::{Driver, Fitter, Stock};
 use crate::objective::{
     Function, Goal, Measured, Program, Record, Residuals, Simulator, Tournament,
 };
-use crate::openings::Book;
 use crate::plan::{Exact, Games, Plan, Task};
-use crate::process::{Receipts, make_room};
-use crate::store::Fingerprints;
+use crate::run::store::Fingerprints;
 use crate::strategy::{self, Kind};
-use crate::streams::{Purpose, stream};
+use crate::system::{Receipts, make_room};
 
 /// What may differ each time that a run is started. It is never stored, and changes no result.
 #[derive(Clone, Default)]
@@ -190,7 +190,7 @@ pub(super) fn coordinate(
     limit: Limit,
     threads: usize,
 ) -> Result<Box<dyn Arena>> {
-    let open = crate::arena::cluster::Coordinator::open;
+    let open = crate::chess::arena::cluster::Coordinator::open;
     Ok(Box::new(open(
         server,
         engines,
@@ -207,5 +207,5 @@ pub(super) fn coordinate(
     _: Limit,
     _: usize,
 ) -> Result<Box<dyn Arena>> {
-    Err(crate::arena::not_built_in())
+    Err(crate::chess::arena::not_built_in())
 }

@@ -24,9 +24,9 @@ pub(crate) use self::rehearsal::rehearse;
 pub(crate) use self::rehearsal::rehearse_on_ladder;
 pub(crate) use self::scaled::on_any_scale;
 pub(crate) use self::settings::Settings;
-use crate::error::{Error, Result};
-use crate::space::Space;
-use crate::streams::Stream;
+use crate::base::error::{Error, Result};
+use crate::base::space::Space;
+use crate::base::streams::Stream;
 
 /// The pairs of a generation are all in memory at once.
 const MOST_PAIRS: usize = 250_000;

@@ -3,8 +3,8 @@
 use rand::Rng;
 use rand_distr::StandardNormal;
 
-use crate::space::{Parameter, Space};
-use crate::streams::Stream;
+use crate::base::space::{Parameter, Space};
+use crate::base::streams::Stream;
 
 /// The size of a kick, in steps. Ten steps are about the weight's own size.
 const KICK_STEPS: f64 = 10.0;

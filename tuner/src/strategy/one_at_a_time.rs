@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Generation, Results, Settings, Strategy, mutation, stored, tournament};
-use crate::error::Result;
-use crate::space::Space;
-use crate::streams::Stream;
+use crate::base::error::Result;
+use crate::base::space::Space;
+use crate::base::streams::Stream;
 
 const ROUNDS: usize = 8;
 /// A lone weight must move further than a child's many to make a difference that games can see.

@@ -1,8 +1,8 @@
 //! Runs a strategy on simulated landscapes, with the whole budget spent on tuning.
 
 use super::{Results, Strategy};
-use crate::arena::simulated::Landscape;
-use crate::streams::{Purpose, stream};
+use crate::base::streams::{Purpose, stream};
+use crate::chess::arena::simulated::Landscape;
 
 /// Plays whole generations for as long as they fit into `pairs`.
 #[cfg(test)]

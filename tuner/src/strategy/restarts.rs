@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Generation, Results, Strategy, mutation, stored, tournament};
-use crate::error::Result;
-use crate::space::Space;
-use crate::streams::Stream;
+use crate::base::error::Result;
+use crate::base::space::Space;
+use crate::base::streams::Stream;
 
 /// A new start is the best of so many tries.
 const TRIES: usize = 12;

@@ -9,9 +9,9 @@ use rand::Rng;
 
 use super::mutation::LARGEST;
 use super::{Generation, Insight, Kind, Lessons, Results, Settings, Strategy, build};
-use crate::error::Result;
-use crate::space::{Choice, Parameter, Scale, Space};
-use crate::streams::Stream;
+use crate::base::error::Result;
+use crate::base::space::{Choice, Parameter, Scale, Space};
+use crate::base::streams::Stream;
 
 /// The favour of a choice that is not made, that of one that is, and their step.
 struct Favours {

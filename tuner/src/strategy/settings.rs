@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 const MOST_CHILDREN: usize = 4096;
 const MOST_ROUNDS: usize = 1000;

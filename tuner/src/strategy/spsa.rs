@@ -4,9 +4,9 @@ use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::{Generation, Results, Settings, Strategy, mutation, stored, tournament};
-use crate::error::Result;
-use crate::space::{Parameter, Space};
-use crate::streams::Stream;
+use crate::base::error::Result;
+use crate::base::space::{Parameter, Space};
+use crate::base::streams::Stream;
 
 const CHILDREN: usize = 16;
 const ALPHA: f64 = 0.602;

@@ -4,8 +4,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::error::{Error, Result};
-use crate::space::Space;
+use crate::base::error::{Error, Result};
+use crate::base::space::Space;
 
 /// Each strategy stores an enum tagged by `version`, with a variant for every layout so far.
 pub(super) fn write(state: &impl Serialize) -> Value {

@@ -7,10 +7,10 @@ use highlander_engine::{Color, Weights};
 use rand::Rng;
 
 use super::{Sample, is_quiet};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::streams::{Purpose, stream};
+use crate::chess::openings::Book;
 use crate::formats::labelled::{self, Labelled};
-use crate::openings::Book;
-use crate::streams::{Purpose, stream};
 
 /// A lead in material that wins more often than it loses.
 const CLEAR_LEAD: i32 = 100;

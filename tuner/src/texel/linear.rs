@@ -3,7 +3,7 @@
 use super::data::{Data, Slopes, triangle};
 use super::prior::Prior;
 use super::{Fit, FitSettings, Problem, ROUGH_STEPS, Sample, descent};
-use crate::space::Parameter;
+use crate::base::space::Parameter;
 
 /// Inside the fit a weight counts from its start, in units of which so many make its deviation.
 /// They are then about as large as centipawns.

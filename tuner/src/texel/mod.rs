@@ -9,6 +9,7 @@ mod descent;
 mod embedded;
 mod linear;
 mod prior;
+pub(crate) mod slopes;
 #[cfg(test)]
 mod tests;
 

@@ -11,12 +11,13 @@ use std::path::PathBuf;
 use highlander_engine::Weights;
 use serde::Serialize;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::space::Parameter;
 use crate::formats::document::{Document, Edit};
+use crate::formats::params;
 use crate::formats::text::quoted;
-use crate::formats::{code, params};
-use crate::space::Parameter;
-use crate::store::{check_is_not_of_run, is_same_file, write_atomically};
+use crate::run::store::{check_is_not_of_run, is_same_file, write_atomically};
+use crate::source;
 use places::Places;
 
 /// How many names that stop an update are told of.
@@ -125,7 +126,7 @@ impl Update {
             return Ok(());
         }
         let (text, bytes) = document.edited(needed);
-        if !code::is_source(&document.path) {
+        if !source::is_source(&document.path) {
             let hint = "the file would say so after the update; nothing was written";
             params::parse(&document.path, &text).map_err(|error| error.hint(hint))?;
         }

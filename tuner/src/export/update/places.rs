@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use super::spelling;
-use crate::error::{Error, Result};
-use crate::formats::code::{self, Definition};
+use crate::base::error::{Error, Result};
+use crate::base::space::Parameter;
 use crate::formats::document::{Document, Edit};
 use crate::formats::params::{self, Entry};
 use crate::formats::text::{has_extension, quoted};
-use crate::space::Parameter;
+use crate::source::{self, Definition};
 
 enum Site {
     Code(Definition),
@@ -44,8 +44,8 @@ impl<'a> Places<'a> {
     pub fn of(documents: &'a [Document]) -> Result<Self> {
         let mut all: HashMap<_, Vec<_>> = HashMap::new();
         for (file, Document { path, text, .. }) in documents.iter().enumerate() {
-            let sites: Vec<_> = match code::is_source(path) {
-                true => (code::definitions(text, has_extension(path, "rs"))
+            let sites: Vec<_> = match source::is_source(path) {
+                true => (source::definitions(text, has_extension(path, "rs"))
                     .into_iter()
                     .map(Site::Code))
                 .collect(),

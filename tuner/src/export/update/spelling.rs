@@ -1,10 +1,10 @@
 //! A new value, written in the manner of the old one.
 
+use crate::base::space::Parameter;
 use crate::formats::cells::{self, rounded, write_number};
-use crate::formats::code::{Definition, LiteralKind};
 use crate::formats::document::Edit;
 use crate::formats::params::Entry;
-use crate::space::Parameter;
+use crate::source::{Definition, LiteralKind};
 
 /// As many as a `float` keeps.
 const FEWEST_DIGITS: usize = 6;

@@ -11,7 +11,7 @@ use std::fmt::Display;
 pub(crate) use evaluate::Input;
 use functions::{Binary, Function};
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// An expression over names, ready to be evaluated.
 #[derive(Clone, Debug, Default)]

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::functions::{BINARY_FUNCTIONS, Binary, FUNCTIONS, NEGATION};
 use super::{Expression, Name, Operation, mistake};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::formats::limits::{FORMULA_BYTES, FORMULA_NESTING};
 use crate::formats::text::quoted;
 

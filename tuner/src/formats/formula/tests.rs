@@ -2,8 +2,8 @@ use proptest::prelude::*;
 
 use super::functions::{BINARY_FUNCTIONS, FUNCTIONS};
 use super::*;
+use crate::base::testing::seeded;
 use crate::formats::limits::FORMULA_NESTING;
-use crate::testing::seeded;
 
 /// The value when every name stands for `x`.
 fn value(formula: &str, x: f64) -> f64 {

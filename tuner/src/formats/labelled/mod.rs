@@ -12,7 +12,7 @@ use super::limits::LABELLED_BYTES;
 use super::lines::{self, Source};
 use super::skipped::Skipped;
 use super::{epd, pgn, text};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use columns::{Columns, Label};
 use fields::{Fields, Header, is_unclosed, outline};
 

@@ -1,7 +1,7 @@
 //! Files that only give each name a value: weight files, UCI commands, arguments and constants.
 
 use super::{List, toml};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::formats::numbers::is_number;
 use crate::formats::records::{Cell, Separator};
 use crate::formats::text::{content_lines, quoted, span_of};

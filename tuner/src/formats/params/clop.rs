@@ -2,7 +2,7 @@
 
 use super::List;
 use super::fields::{Field, word};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::formats::text::{content_lines, quoted};
 
 /// The type and the scale of the parameter that a line declares.

@@ -1,7 +1,7 @@
 //! What the tuners call each thing that is said of a parameter.
 
 use super::{Entry, List};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::formats::numbers::Numbers;
 use crate::formats::records::{Cell, Separator};
 use crate::formats::text::quoted;

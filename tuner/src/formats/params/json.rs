@@ -8,7 +8,7 @@ use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
 use super::fields::{Field, word};
 use super::{Entry, List, WEATHER_STEPS_PER_C_END, banner_below, blanked, ranges};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::formats::cells::rounded;
 use crate::formats::numbers::is_number;
 use crate::formats::records::Cell;

@@ -17,8 +17,8 @@ use super::limits::{NAME_CHARS, PARAMETERS};
 use super::numbers::is_number;
 use super::table::is_summary_word;
 use super::text::{self, quoted};
-use crate::error::{Error, Result};
-use crate::space::{Choice, Parameter, Scale};
+use crate::base::error::{Error, Result};
+use crate::base::space::{Choice, Parameter, Scale};
 use assignments::Syntax;
 
 /// weather-factory's `step` is the perturbation at the start of a tune, and `c_end` that at the end.

@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use super::fields::{Field, is_log_scale, word};
+use crate::base::space::Choice;
 use crate::formats::records::Cell;
 use crate::formats::text::quoted;
-use crate::space::Choice;
 
 const QUOTES: [char; 2] = ['"', '\''];
 

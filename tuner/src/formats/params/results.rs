@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::List;
 use super::fields::Field;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::formats::records::Cell;
 use crate::formats::text::{content_lines, quoted, span_of};
 

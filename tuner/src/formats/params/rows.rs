@@ -3,7 +3,7 @@
 use super::fields::Field::{self, Max, Min, Name, Note, REnd, Start, Step, Type, Value};
 use super::fields::is_integer_type;
 use super::{List, TITLE_LINES, is_prose};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::formats::numbers::{Numbers, is_number};
 use crate::formats::records::{Cell, Record, Separator};
 use crate::formats::text::content;

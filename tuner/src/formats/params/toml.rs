@@ -7,7 +7,7 @@ use highlander_engine::weight_file;
 use toml::de::{DeTable, DeValue};
 
 use super::{Entry, List};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 pub(super) fn read(text: &str, list: &mut List) -> Result<()> {
     let entries =

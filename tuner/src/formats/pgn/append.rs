@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use super::write::tag;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::formats::text::has_extension;
 
 /// Refuses a file that is neither new nor of PGN.
@@ -95,7 +95,7 @@ fn ends_of(path: &Path) -> io::Result<(Vec<u8>, Vec<u8>)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::with_file;
+    use crate::base::testing::with_file;
 
     #[test]
     fn only_games_of_our_own_are_taken_back() {

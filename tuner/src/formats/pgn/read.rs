@@ -6,7 +6,7 @@ use highlander_engine::Position;
 
 use super::tokens::{Lexer, Token};
 use super::{is_forfeit, score_of};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::formats::epd;
 use crate::formats::limits::{GAME_PLIES, PGN_NESTING};
 use crate::formats::lines::Source;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::path::Path;
 
 use super::is_comment;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::formats::numbers::is_number;
 use crate::formats::records::{Record, Separator};
 use crate::formats::text::quoted;

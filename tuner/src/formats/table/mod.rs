@@ -9,7 +9,7 @@ use super::limits::TABLE_BYTES;
 use super::numbers::{Numbers, is_number};
 use super::records::{Record, Separator};
 use super::text::{self, quoted};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use header::Header;
 use summary::Summaries;
 pub(super) use summary::is_summary_word;
@@ -38,7 +38,7 @@ pub(crate) fn read(path: &Path, names: &[&str]) -> Result<Table> {
     let mut body = Body::new(&header, records.clone());
     if !body.places.is_empty() {
         for record in records {
-            crate::stop::check()?;
+            crate::base::stop::check()?;
             body.take(&record)
                 .map_err(|cause| Error::at(path, record.line, cause))?;
         }

@@ -1,8 +1,8 @@
 //! The files under `tests/cases` and `../shared/public` give their answers.
 
 use super::*;
+use crate::base::testing::{case, shared, table_rows};
 use crate::formats::suite;
-use crate::testing::{case, shared, table_rows};
 
 fn check_cases(folder: &str, reader: Reader) {
     let mut rows = table_rows(&case("expected.tsv"));

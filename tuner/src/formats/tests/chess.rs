@@ -3,8 +3,8 @@
 use highlander_engine::Position;
 
 use super::*;
+use crate::base::testing::{case, with_file};
 use crate::formats::{pgn, suite};
-use crate::testing::{case, with_file};
 
 #[test]
 fn a_broken_game_costs_only_itself() {

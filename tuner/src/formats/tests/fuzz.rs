@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::base::testing::{case, seeded, table_rows, with_file};
 use crate::formats::{suite, template::Template};
-use crate::testing::{case, seeded, table_rows, with_file};
 
 const SPLINTERS: [&str; 26] = [
     "{",

@@ -10,7 +10,7 @@ mod template;
 use std::path::Path;
 
 use super::{Loaded, labelled, openings, params};
-use crate::error::Result;
+use crate::base::error::Result;
 
 const SICILIAN: &str = "rnbqkbnr/pp1ppppp/8/2p5/4P3/8/PPPP1PPP/RNBQKBNR w KQkq -";
 
@@ -51,12 +51,12 @@ fn list_params(path: &Path) -> Result<Loaded<String>> {
 }
 
 fn read(reader: Reader, name: &str, content: impl AsRef<[u8]>) -> Loaded<String> {
-    crate::testing::with_file(name, content, reader).unwrap()
+    crate::base::testing::with_file(name, content, reader).unwrap()
 }
 
 #[track_caller]
 fn assert_refused(reader: Reader, name: &str, content: impl AsRef<[u8]>, words: &str) {
-    let message = crate::testing::with_file(name, content, reader)
+    let message = crate::base::testing::with_file(name, content, reader)
         .unwrap_err()
         .to_string();
     assert!(message.contains(words), "{message:?} lacks {words:?}");

@@ -1,5 +1,5 @@
 use super::*;
-use crate::testing::case;
+use crate::base::testing::case;
 
 #[test]
 fn steps_rates_types_and_lines_are_kept() {

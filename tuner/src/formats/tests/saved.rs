@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::*;
-use crate::testing::case;
+use crate::base::testing::case;
 
 fn utf16(text: &str, bytes_of: fn(u16) -> [u8; 2]) -> Vec<u8> {
     format!("\u{feff}{text}")
@@ -129,7 +129,8 @@ fn a_file_has_one_encoding_from_its_first_line_to_its_last() {
     let latin = text.chars().map(|letter| letter as u8).collect();
     let with_stray_byte = [text.as_bytes(), b"# R\xe9ti\n"].concat();
     for bytes in [latin, with_stray_byte, utf16(&text, u16::to_le_bytes)] {
-        let suite = crate::testing::with_file("a.epd", bytes, crate::formats::suite::read).unwrap();
+        let suite =
+            crate::base::testing::with_file("a.epd", bytes, crate::formats::suite::read).unwrap();
         assert_eq!([&suite.items[0].id, &suite.items[1].id], ["König"; 2]);
     }
 }

@@ -1,6 +1,6 @@
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::testing::with_file;
 use crate::formats::table::{Table, read};
-use crate::testing::with_file;
 
 fn read_xy(text: &str) -> Result<Table> {
     with_file("data.csv", text, |path| read(path, &["x", "y"]))

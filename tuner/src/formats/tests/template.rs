@@ -1,6 +1,6 @@
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::testing::with_file;
 use crate::formats::template::Template;
-use crate::testing::with_file;
 
 const VALUES: [(&str, &str); 3] = [
     ("KnightMg", "320"),

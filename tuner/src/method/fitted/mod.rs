@@ -9,9 +9,9 @@ use std::sync::Arc;
 use rayon::ThreadPool;
 
 use super::{Driver, Event};
-use crate::error::Result;
-use crate::game::EmbeddedEngine;
-use crate::space::Space;
+use crate::base::error::Result;
+use crate::base::space::Space;
+use crate::chess::game::EmbeddedEngine;
 use crate::texel::Sample;
 pub(crate) use probed::{Probing, Round};
 pub(crate) use stock::{Kept, Stock, Window};

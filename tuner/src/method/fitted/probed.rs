@@ -2,13 +2,13 @@
 //! the budget: probe the latest games, fit, and play a trial whose games feed the next round.
 
 use super::Fitter;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::space::Space;
+use crate::base::stats::Tally;
+use crate::base::streams::{Purpose, stream};
+use crate::chess::probing::SEARCH_OVERHEAD;
 use crate::method::{Driver, DuelKind, Event};
-use crate::probing::SEARCH_OVERHEAD;
-use crate::slopes::{self, Bill, Prober, Survey};
-use crate::space::Space;
-use crate::stats::Tally;
-use crate::streams::{Purpose, stream};
+use crate::texel::slopes::{self, Bill, Prober, Survey};
 use crate::texel::{FitSettings, Row, Sample};
 
 /// The survey waits for so many positions, and is followed by the probing of so many.

@@ -3,11 +3,11 @@
 use highlander_engine::Weights;
 
 use super::Fitter;
-use crate::error::Result;
-use crate::game::EmbeddedEngine;
+use crate::base::error::Result;
+use crate::base::space::Parameter;
+use crate::chess::game::EmbeddedEngine;
 use crate::method::{Driver, DuelKind, Event};
 use crate::plan::SEARCH_GROUP;
-use crate::space::Parameter;
 use crate::texel::{self, FitSettings};
 
 /// The fractions of tuning at which a child is fitted. Early fits gain most.

@@ -2,10 +2,10 @@
 
 use serde::Deserialize;
 
-use crate::config::{ChoicesConfig, Number, OptionValue, ParameterConfig, ScaleName};
+use crate::base::space::{Choice, Parameter, Scale};
 use crate::formats::limits::CHOICES;
 use crate::formats::params::Entry;
-use crate::space::{Choice, Parameter, Scale};
+use crate::plan::config::{ChoicesConfig, Number, OptionValue, ParameterConfig, ScaleName};
 
 /// What an entry of a parameter file asks of `known`. `is_untyped` says that no engine knows its type.
 pub(super) fn of_entry(entry: &Entry, known: &Parameter, is_untyped: bool) -> ParameterConfig {

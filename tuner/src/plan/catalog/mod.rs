@@ -7,13 +7,13 @@ use std::collections::HashMap;
 
 use highlander_engine::Weights;
 
-use crate::config::weights::{self, Assignment};
-use crate::config::{Config, ParameterConfig};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::space::Parameter;
+use crate::chess::uci::option_names::{is_housekeeping, is_preference};
+use crate::chess::uci::{Greeting, UciEngine, preflight};
 use crate::formats::params;
-use crate::game::uci::option_names::{is_housekeeping, is_preference};
-use crate::game::uci::{Greeting, UciEngine, preflight};
-use crate::space::Parameter;
+use crate::plan::config::weights::{self, Assignment};
+use crate::plan::config::{Config, ParameterConfig};
 use listing::{as_asked, check_value, of_entry};
 
 /// The group of the embedded engine's weights that steer its search.

@@ -3,9 +3,9 @@
 use wildmatch::WildMatch;
 
 use super::{Catalog, Item};
-use crate::config::Source;
-use crate::error::Result;
-use crate::space::{Parameter, Scale};
+use crate::base::error::Result;
+use crate::base::space::{Parameter, Scale};
+use crate::plan::config::Source;
 
 /// A twentieth of a pawn, for a whole number that gives no other hint of its size.
 const STEP_FROM_ZERO: f64 = 5.0;

@@ -15,8 +15,8 @@ use std::path::{Path, PathBuf};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::Report;
-use crate::error::Result;
-use crate::store::{SavedRun, write_atomically};
+use crate::base::error::Result;
+use crate::run::store::{SavedRun, write_atomically};
 
 pub(crate) use of_match::write_match;
 
@@ -54,7 +54,7 @@ const SECTIONS: [fn(&Report) -> Option<Section>; 7] = [
 
 /// Writes the page into the run's folder, and returns its path.
 pub(crate) fn write(report: &Report) -> Result<PathBuf> {
-    let path = report.saved.path.join(crate::store::PAGE_FILE);
+    let path = report.saved.path.join(crate::run::store::PAGE_FILE);
     write_atomically(&path, render(report).as_bytes())?;
     Ok(path)
 }

@@ -6,12 +6,12 @@ use maud::{Markup, html};
 
 use super::chart::{Axis, Chart};
 use super::{Section, capitalized, frame};
-use crate::error::Result;
-use crate::process::secrets::masked;
+use crate::base::error::Result;
+use crate::base::stats::{Length, Pentanomial, Sprt};
 use crate::report::history::Point;
 use crate::report::of_match::{facts, path, standing};
-use crate::stats::{Length, Pentanomial, Sprt};
-use crate::store::{PAGE_FILE, SavedMatch, Side, write_atomically};
+use crate::run::store::{PAGE_FILE, SavedMatch, Side, write_atomically};
+use crate::system::secrets::masked;
 
 /// Fewer pairs have intervals so wide that the rest would be a flat line.
 const FEWEST_PAIRS: u64 = 10;

@@ -3,12 +3,12 @@
 use maud::html;
 
 use super::Section;
-use crate::config::{Budget, Config, FitConfig, OptionValue};
+use crate::plan::config::{Budget, Config, FitConfig, OptionValue};
 use crate::plan::{Exact, Task};
-use crate::process::secrets::{MASK, masked, may_be_secret};
 use crate::report::next::path_word;
 use crate::report::progress::Fact;
 use crate::report::{Report, words};
+use crate::system::secrets::{MASK, masked, may_be_secret};
 
 pub(super) fn section(report: &Report) -> Option<Section> {
     let saved = &report.saved;

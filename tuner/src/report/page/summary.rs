@@ -3,11 +3,11 @@
 use maud::{Markup, html};
 
 use super::{Section, capitalized};
+use crate::base::stats::Estimate;
 use crate::plan::{Exact, Task};
 use crate::report::function::best_score;
 use crate::report::progress::{self, BudgetUse};
 use crate::report::{Report, words};
-use crate::stats::Estimate;
 
 pub(super) fn verdict(report: &Report) -> Markup {
     let proof = report.proof().filter(|proof| proof.tally.rounds() > 0);

@@ -4,11 +4,11 @@ use maud::{Markup, html};
 
 use super::Section;
 use super::chart::{Axis, Chart, Series};
+use crate::base::stats::{Estimate, Verdict};
 use crate::method::Proof;
 use crate::report::history::{Point, thinned};
 use crate::report::verdict::measured;
 use crate::report::{Report, progress, words};
-use crate::stats::{Estimate, Verdict};
 
 const MOST_MARKS: usize = 200;
 const MOST_EVENTS: usize = 500;

@@ -1,6 +1,6 @@
 use super::*;
-use crate::arena::simulated::{Landscape, Terrain};
-use crate::streams::{Purpose, stream};
+use crate::base::streams::{Purpose, stream};
+use crate::chess::arena::simulated::{Landscape, Terrain};
 
 fn with_challenges(late: [u64; 5], crowned: bool) -> Story {
     let story = Story::new()

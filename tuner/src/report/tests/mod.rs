@@ -9,12 +9,12 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{History, Report, Vocabulary, changes};
-use crate::config::Config;
+use crate::base::stats::{Pentanomial, Tally, Verdict};
 use crate::method::{Entry, Event, Proof, RunState, Snapshot};
 use crate::objective::{Counters, ObjectiveState};
 use crate::plan::Plan;
-use crate::stats::{Pentanomial, Tally, Verdict};
-use crate::store::{Checkpoint, SavedRun};
+use crate::plan::config::Config;
+use crate::run::store::{Checkpoint, SavedRun};
 use crate::strategy;
 
 /// +70 ± 20 Elo in 400 games.

@@ -3,8 +3,8 @@ use std::fmt::Write;
 use rand::Rng;
 
 use super::*;
+use crate::base::streams::{Purpose, stream};
 use crate::report::{csv, page};
-use crate::streams::{Purpose, stream};
 
 /// Saves `entries` as the run's journal, in a folder that lasts as long as the result.
 fn give_journal(

@@ -1,7 +1,7 @@
 use super::*;
-use crate::game::Limit;
+use crate::base::stats::Verdict::{Improved, Unproven};
+use crate::chess::game::Limit;
 use crate::report::{progress, words};
-use crate::stats::Verdict::{Improved, Unproven};
 
 fn tuned() -> Story {
     Story::new().crown([30.0, 5.0])
@@ -160,7 +160,7 @@ fn the_standing_has_faults_by_kind_workers_and_the_time_left() {
     let counters = story.counters();
     counters.faults = [("crash".to_owned(), 2), ("time-loss".to_owned(), 1)].into();
     counters.endings = [("checkmate".to_owned(), 900)].into();
-    counters.workers = vec![crate::arena::WorkerRate {
+    counters.workers = vec![crate::chess::arena::WorkerRate {
         name: "attic".to_owned(),
         games: 900,
         games_per_second: 7.5,

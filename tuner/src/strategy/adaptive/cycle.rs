@@ -3,9 +3,9 @@
 use rand::Rng;
 
 use super::shape::Shape;
-use crate::space::Space;
+use crate::base::space::Space;
+use crate::base::streams::Stream;
 use crate::strategy::mutation::{LARGEST, normal};
-use crate::streams::Stream;
 
 /// Above this share of successes, steps are too short for their direction to mean anything.
 const STALLING_RATE: f64 = 0.44;

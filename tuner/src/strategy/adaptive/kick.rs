@@ -2,9 +2,9 @@
 
 use rand::Rng;
 
-use crate::space::{Parameter, Space};
+use crate::base::space::{Parameter, Space};
+use crate::base::streams::Stream;
 use crate::strategy::mutation::{LARGEST, normal};
-use crate::streams::Stream;
 
 /// Changes some of the best values, the further the more kicks have found nothing.
 ///

@@ -10,9 +10,9 @@ mod tests;
 use cycle::Cycle;
 
 use super::{Generation, Results, Settings, Strategy};
-use crate::error::{Error, Result};
-use crate::space::Space;
-use crate::streams::Stream;
+use crate::base::error::{Error, Result};
+use crate::base::space::Space;
+use crate::base::streams::Stream;
 
 const USUAL_CHILDREN: usize = 4;
 

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::shape::Shape;
 use super::{Cycle, Progress};
-use crate::error::Result;
-use crate::space::Space;
+use crate::base::error::Result;
+use crate::base::space::Space;
 use crate::strategy::stored;
 
 /// JSON has no infinity, so a value that stands for failure is stored as none.

@@ -1,6 +1,6 @@
 use super::*;
-use crate::space::Parameter;
-use crate::streams::{Purpose, stream};
+use crate::base::space::Parameter;
+use crate::base::streams::{Purpose, stream};
 
 const FREE: f64 = f64::INFINITY;
 

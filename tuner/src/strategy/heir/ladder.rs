@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::belief::{Belief, Hint};
 use super::{Heir, Lessons};
-use crate::error::Result;
-use crate::space::Space;
+use crate::base::error::Result;
+use crate::base::space::Space;
+use crate::base::streams::Stream;
 use crate::strategy::{Generation, Insight, Results, Settings, Strategy, mutation, stored};
-use crate::streams::Stream;
 
 /// The share of the games' cost that goes to cheaper rungs if none of their hints holds, and if all do.
 const CHEAP_SHARES: [f64; 2] = [0.1, 0.9];

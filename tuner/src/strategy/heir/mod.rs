@@ -21,9 +21,9 @@ use self::noise::{NoiseEstimate, USUAL_NOISE};
 use self::plan::Plan;
 use self::twins::TwinPairings;
 use super::{Generation, Insight, Results, Settings, Strategy, mutation};
-use crate::error::Result;
-use crate::space::{Parameter, Space};
-use crate::streams::Stream;
+use crate::base::error::Result;
+use crate::base::space::{Parameter, Space};
+use crate::base::streams::Stream;
 
 /// A cycle is young for this many results.
 const YOUTH: f64 = 150.0;

@@ -1,8 +1,8 @@
 //! Turns games or measurements into surprises, in Elo, and measures their noise.
 
 use super::twins::{Meeting, Rivals};
-pub(super) use crate::stats::PAIR_DEVIATION as USUAL_NOISE;
-use crate::stats::expected_score;
+pub(super) use crate::base::stats::PAIR_DEVIATION as USUAL_NOISE;
+use crate::base::stats::expected_score;
 use crate::strategy::Results;
 
 const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;

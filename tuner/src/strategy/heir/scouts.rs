@@ -11,7 +11,7 @@ use super::model::Model;
 use super::noise::Surprise;
 use super::twins::{Meeting, Rivals};
 use super::{Heir, sizing};
-use crate::streams::Stream;
+use crate::base::streams::Stream;
 
 /// What a scout's changes would cost at the top, as a share of what a child's do.
 const COST: f64 = 0.5;

@@ -3,7 +3,7 @@
 use super::Temper;
 use super::belief::Belief;
 use super::noise::USUAL_NOISE;
-use crate::space::{Parameter, Space};
+use crate::base::space::{Parameter, Space};
 
 /// The Elo by which a child is meant to be weaker than its parent, at the start and at the end of
 /// a cycle of 10,000 pairs over 60 weights.

@@ -8,7 +8,7 @@ use super::distance::DISTANCES;
 use super::noise::NoiseEstimate;
 use super::scouts::Reports;
 use super::{Cycle, Heir, Temper};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::strategy::stored;
 
 #[derive(Serialize, Deserialize)]

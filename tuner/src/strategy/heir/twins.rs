@@ -4,9 +4,9 @@
 
 use rand::Rng;
 
-use crate::space::Space;
+use crate::base::space::Space;
+use crate::base::streams::Stream;
 use crate::strategy::{Settings, mutation};
-use crate::streams::Stream;
 
 const CHILDREN: usize = 24;
 /// A measurement costs as much as a candidate, so small generations learn soonest.

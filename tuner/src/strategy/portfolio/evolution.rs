@@ -8,8 +8,8 @@ use super::frame::Frame;
 use super::rates::Rates;
 use super::search::{FAILED, Search, add, dot, length};
 use super::shape::Shape;
+use crate::base::streams::Stream;
 use crate::strategy::mutation::normal;
-use crate::streams::Stream;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Evolution {

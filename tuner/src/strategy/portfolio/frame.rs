@@ -2,9 +2,9 @@
 
 use rand::Rng;
 
-use crate::space::{Parameter, Space};
+use crate::base::space::{Parameter, Space};
+use crate::base::streams::Stream;
 use crate::strategy::mutation::LARGEST;
-use crate::streams::Stream;
 
 /// Bounds that differ by this factor, or exceed the start by it, span many decades.
 const MANY_DECADES: f64 = 1e4;

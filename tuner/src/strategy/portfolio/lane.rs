@@ -8,7 +8,7 @@ use super::evolution::Evolution;
 use super::frame::Frames;
 use super::search::{AnySearch, FAILED};
 use super::sweep::Sweep;
-use crate::streams::Stream;
+use crate::base::streams::Stream;
 
 /// The part of its price that a search pays while it holds the record.
 const LEADERS_SHARE: f64 = 0.25;

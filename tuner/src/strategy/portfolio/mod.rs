@@ -22,9 +22,9 @@ use self::frame::Frames;
 use self::lane::{Lane, Role};
 use self::search::FAILED;
 use super::{Generation, Results, Settings, Strategy, stored};
-use crate::error::Result;
-use crate::space::Space;
-use crate::streams::Stream;
+use crate::base::error::Result;
+use crate::base::space::Space;
+use crate::base::streams::Stream;
 
 /// The lanes, each with the debt for each parameter that holds it back at first.
 const LANES: [(Role, f64); 4] = [

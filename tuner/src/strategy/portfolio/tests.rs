@@ -1,8 +1,8 @@
 use std::f64::consts::TAU;
 
 use super::*;
-use crate::space::Parameter;
-use crate::streams::{Purpose, stream};
+use crate::base::space::Parameter;
+use crate::base::streams::{Purpose, stream};
 
 fn cube(size: usize) -> Space {
     Space(vec![Parameter::real("x", 0.0, -5.0, 5.0); size])

@@ -1,5 +1,5 @@
 use super::{breeding, hill, usual};
-use crate::space::{Parameter, Space};
+use crate::base::space::{Parameter, Space};
 use crate::strategy::{Kind, Results, Settings, build, rehearse};
 
 #[test]

@@ -1,5 +1,5 @@
 use super::{breeding, usual};
-use crate::space::{Parameter, Space};
+use crate::base::space::{Parameter, Space};
 use crate::strategy::{Generation, Kind, Results, Settings, Strategy, build};
 
 fn unbounded(starts: &[f64]) -> Space {

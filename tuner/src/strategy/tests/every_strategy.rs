@@ -3,10 +3,10 @@ use rand::Rng;
 use serde_json::{Value, json};
 
 use super::{breeding, hill, is_playable, usual};
-use crate::space::{Parameter, Space};
+use crate::base::space::{Parameter, Space};
+use crate::base::streams::Stream;
+use crate::base::testing::seeded;
 use crate::strategy::{self, Generation, Kind, Results, Settings, build};
-use crate::streams::Stream;
-use crate::testing::seeded;
 
 const KINDS: [Kind; 4] = [Kind::Heir, Kind::Classic, Kind::Spsa, Kind::OneAtATime];
 
@@ -105,7 +105,7 @@ fn a_setting_outside_its_limits_is_refused_by_name() {
     let refusal = |text: &str| {
         toml::from_str::<Settings>(text)
             .unwrap()
-            .validate(|_, cause| crate::error::Error::input(cause))
+            .validate(|_, cause| crate::base::error::Error::input(cause))
             .unwrap_err()
             .to_string()
     };

@@ -1,8 +1,8 @@
 use super::{breeding, hill, is_playable, usual};
-use crate::arena::simulated::{Landscape, Terrain};
-use crate::space::{Parameter, Space};
+use crate::base::space::{Parameter, Space};
+use crate::base::streams::{Purpose, stream};
+use crate::chess::arena::simulated::{Landscape, Terrain};
 use crate::strategy::{Kind, Results, Settings, Strategy, build, rehearse};
-use crate::streams::{Purpose, stream};
 
 const SEEDS: std::ops::Range<u64> = 2000..2003;
 

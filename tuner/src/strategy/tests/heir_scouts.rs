@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::usual;
-use crate::arena::simulated::{Landscape, Terrain};
+use crate::base::streams::{Purpose, stream};
+use crate::chess::arena::simulated::{Landscape, Terrain};
 use crate::strategy::{Kind, Settings, build, rehearse, rehearse_on_ladder};
-use crate::streams::{Purpose, stream};
 
 fn mean(seeds: Range<u64>, of: impl Fn(u64) -> f64) -> f64 {
     seeds.clone().map(of).sum::<f64>() / seeds.count() as f64

@@ -9,9 +9,9 @@ mod heir_scouts;
 mod scaled;
 
 use super::{Kind, Settings, Strategy, build};
-use crate::arena::simulated::{Landscape, Terrain};
-use crate::space::Space;
-use crate::streams::{Purpose, Stream, stream};
+use crate::base::space::Space;
+use crate::base::streams::{Purpose, Stream, stream};
+use crate::chess::arena::simulated::{Landscape, Terrain};
 
 /// A start 150 Elo below the optimum, three steps from it in a typical weight.
 fn hill(weights: usize, seed: u64) -> Landscape {

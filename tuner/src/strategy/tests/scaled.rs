@@ -3,9 +3,9 @@
 use rand::Rng;
 
 use super::{breeding, is_playable};
-use crate::space::{Choice, Parameter, Scale, Space};
+use crate::base::space::{Choice, Parameter, Scale, Space};
+use crate::base::streams::{Purpose, stream};
 use crate::strategy::{Kind, Results, Settings, Strategy, on_any_scale};
-use crate::streams::{Purpose, stream};
 
 fn choice_among(count: usize) -> Parameter {
     let labels = (0..count).map(|index| format!("c{index}").into());

@@ -1,0 +1,9 @@
+//! What every other module speaks of: errors, stopping, chance, parameters, statistics and budgets.
+
+pub(crate) mod error;
+pub(crate) mod space;
+pub(crate) mod stats;
+pub(crate) mod stop;
+pub(crate) mod streams;
+#[cfg(test)]
+pub(crate) mod testing;
