@@ -7,18 +7,16 @@ mod chess;
 mod cli;
 mod export;
 mod formats;
-mod method;
-mod objective;
-mod offline_fit;
+mod function;
+mod minimize;
 mod optimizer;
 mod plan;
-mod regression;
 mod report;
 mod run;
 mod source;
-mod strategy;
 mod system;
 mod texel;
+mod tune;
 
 pub use base::error::Error;
 #[doc(hidden)]

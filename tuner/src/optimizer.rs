@@ -6,12 +6,11 @@ use std::sync::Arc;
 
 use crate::base::error::{Error, Result};
 use crate::base::space::Parameter;
-use crate::method::RunState;
-use crate::objective::{Counters, Function};
+use crate::function::Function;
 use crate::plan::config::{Config, Number, ParameterConfig, Seed};
 use crate::plan::{self, Plan};
 use crate::run::store::{Folder, SavedRun};
-use crate::run::{Resources, Run};
+use crate::run::{Resources, Run, State};
 
 /// Finds the values at which a function is least or greatest.
 ///
@@ -151,18 +150,15 @@ impl Optimizer {
             ..Resources::default()
         };
         let Some(folder) = self.folder else {
-            let mut driver = resources.unsaved(&plan, &mut ())?;
-            driver.run(|driver, _| {
-                driver.objective.take_faults();
-                Ok(())
-            })?;
-            let counters = driver.objective.counters();
-            return Ok(Optimum::of(&plan, &driver.state, counters));
+            return Ok(Optimum::of(
+                &plan,
+                &resources.unsaved(&plan, false, &mut ())?,
+            ));
         };
         let mut run = open(plan, &folder, &resources)?;
         run.work(&mut ())?;
         let view = run.view();
-        Ok(Optimum::of(view.plan, view.state, view.counters))
+        Ok(Optimum::of(view.plan, view.state))
     }
 }
 
@@ -176,7 +172,7 @@ fn open(plan: Plan, path: &Path, resources: &Resources) -> Result<Run> {
     let settings = |plan: &Plan| {
         let config = plan.config();
         let kind = [config.closure, config.minimize, config.noisy];
-        (plan.space.clone(), plan.seed(), kind)
+        (plan.space.clone(), plan.seed, kind)
     };
     if settings(&plan) != settings(&saved.plan) {
         let cause = "the folder holds a run with other parameters or settings";
@@ -184,19 +180,20 @@ fn open(plan: Plan, path: &Path, resources: &Resources) -> Result<Run> {
     }
     let mut run = Run::resume((saved, folder), resources, false, &mut ())?;
     run.set_budget(|config| {
-        config.set_budget(plan.budget());
+        config.set_budget(plan.budget);
         Ok(())
     })?;
     Ok(run)
 }
 
 impl Optimum {
-    fn of(plan: &Plan, state: &RunState, counters: &Counters) -> Self {
+    fn of(plan: &Plan, state: &State) -> Self {
+        let ledger = state.ledger();
         Self {
-            values: state.best.clone(),
-            score: counters.score_of(&state.best),
-            improved: state.best != plan.space.start(),
-            evaluations: state.spent.count,
+            values: ledger.best.clone(),
+            score: state.score_of(&ledger.best),
+            improved: ledger.best != plan.space.start(),
+            evaluations: ledger.spent.count,
         }
     }
 }

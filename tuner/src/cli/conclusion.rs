@@ -16,7 +16,7 @@ const CHANGES_SHOWN: usize = 6;
 
 /// Writes the page of a run that this process has let go of, and prints what it has come to.
 pub(super) fn conclude(folder: &Path, json: bool) -> Result<()> {
-    let report = Report::new(SavedRun::open(folder)?)?;
+    let report = Report::new(SavedRun::open(folder)?);
     output::warn(&report.warnings);
     output::warn(page::write(&report).err());
     if !json {
@@ -45,8 +45,8 @@ fn verdict(report: &Report, width: usize) -> Vec<String> {
         Status::Unproven => label.yellow(),
         Status::Running | Status::Stopped => label,
     };
-    let mut lines = layout::wrap(&format!("{label} "), &report.verdict(), 2, width);
-    for note in report.qualifications() {
+    let mut lines = layout::wrap(&format!("{label} "), &report.account().verdict(), 2, width);
+    for note in report.account().qualifications() {
         lines.extend(layout::wrap("  ", &note, 2, width));
     }
     lines
@@ -54,9 +54,13 @@ fn verdict(report: &Report, width: usize) -> Vec<String> {
 
 fn standing(report: &Report, width: usize) -> Vec<String> {
     let view = report.view();
-    if view.state.finished {
+    if view.state.ledger().finished {
         let wrap = |workers: String| layout::wrap("Workers: ", &workers, 2, width);
-        return progress::workers(view.counters).map_or(Vec::new(), wrap);
+        return view
+            .state
+            .played()
+            .and_then(|played| progress::workers(&played.counters))
+            .map_or(Vec::new(), wrap);
     }
     let (used, facts) = (BudgetUse::of(view), progress::facts(view));
     layout::panel(&used, &facts, width, &Style::new())
@@ -109,11 +113,11 @@ fn changes(report: &Report, width: usize) -> Vec<String> {
 
 /// The values in best.toml, and how well they fit if they are a fit's.
 fn values(saved: &SavedRun) -> Vec<String> {
-    let fit = saved.counters().fit.as_ref();
+    let fit = saved.state().fit();
     let names = || saved.plan.space.iter().map(|one| printable(&one.name));
     let width = names().map(|name| name.chars().count()).max().unwrap_or(0);
     let mut lines = Vec::new();
-    for (index, (name, &value)) in names().zip(&saved.state().best).enumerate() {
+    for (index, (name, &value)) in names().zip(&saved.state().ledger().best).enumerate() {
         let error = fit.and_then(|fit| *fit.standard_errors.get(index)?);
         let value =
             saved.plan.space[index].text_or(value, |value| words::beside_error(value, error));
@@ -136,7 +140,7 @@ fn values(saved: &SavedRun) -> Vec<String> {
 }
 
 fn advice(report: &Report, width: usize) -> Vec<String> {
-    let advice = report.advice().into_iter();
+    let advice = report.account().advice().into_iter();
     advice
         .flat_map(|advice| {
             let title = format!("{} ", style(format!("{}:", advice.title)).bold());

@@ -9,9 +9,10 @@ use console::{Style, Term};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{layout, output};
-use crate::chess::arena::Meter;
-use crate::method::{Entry, Event, Spent};
-use crate::plan::config::Budget;
+use crate::base::budget::Budget;
+use crate::base::budget::Meter;
+use crate::base::budget::{Cost, Spent};
+use crate::base::ledger::{Entry, Event};
 use crate::report::of_match;
 use crate::report::progress::{self, BudgetUse, Fact};
 use crate::report::words::{self, Vocabulary};
@@ -30,14 +31,13 @@ struct Shown {
     facts: Vec<Fact>,
     /// The run's own measure of its recent pace.
     pace: Option<f64>,
-    /// What probes and cheap games have made of the run's cost, and the meter's reading then.
-    extra: Option<(i64, u64)>,
+    /// The run's cost, once probes or cheap games have made it other than its count.
+    cost: Option<Cost>,
 }
 
 pub(super) struct Display {
     panel: ProgressBar,
     shown: Arc<Mutex<Shown>>,
-    meter: Meter,
     vocabulary: Vocabulary,
     /// Of a match; a run has none.
     length: Option<Length>,
@@ -62,7 +62,7 @@ impl Display {
         let spent = Spent {
             count,
             seconds,
-            extra: 0,
+            cost: Cost::of(count as f64),
         };
         let before = BudgetUse {
             vocabulary,
@@ -79,7 +79,7 @@ impl Display {
         let panel = ProgressBar::no_length().with_style(style);
         let shown = Arc::new(Mutex::new(Shown::default()));
         let (drawn, shared, began) = (panel.clone(), Arc::clone(&shown), Stopwatch::start());
-        let own_meter = meter.clone();
+
         let (alive, ended) = mpsc::channel();
         let interval = if panel.is_hidden() {
             PLAIN_LINE
@@ -89,14 +89,12 @@ impl Display {
         let ticker = std::thread::spawn(move || {
             while ended.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
                 let (count, seconds) = (meter.read(), began.seconds());
-                let Shown { facts, pace, extra } = lock(&shared).clone();
+                let Shown { facts, pace, cost } = lock(&shared).clone();
                 let mut used = before;
-                used.spent.count += count;
+                used.spent.add(count, Cost::ONE);
                 used.spent.seconds += seconds;
-                if let Some((extra, counted)) = extra {
-                    // Games in play may be cheap ones, so they cost nothing until their step ends.
-                    used.spent.extra = extra - 1000 * count.saturating_sub(counted) as i64;
-                }
+                // Games in play may be cheap ones, so they cost nothing until their step ends.
+                used.spent.cost = cost.unwrap_or(used.spent.cost);
                 used.pace = pace.unwrap_or(count as f64 / seconds);
                 if drawn.is_hidden() {
                     output::note(plain_line(&used, &facts));
@@ -108,7 +106,7 @@ impl Display {
         Self {
             panel,
             shown,
-            meter: own_meter,
+
             vocabulary: before.vocabulary,
             length,
             last_kick: Instant::now(),
@@ -179,14 +177,19 @@ impl Drop for Display {
 
 impl Observer for Display {
     fn stepped(&mut self, view: RunView<'_>, entries: &[Entry]) {
-        if let (Some(_), Some(open)) = (self.length, &view.state.open_proof) {
+        if let (Some(_), Some(open)) = (
+            self.length,
+            view.state
+                .course()
+                .and_then(|course| course.open_proof.as_ref()),
+        ) {
             self.scored(&open.tally);
         } else if self.length.is_none() {
-            let pace = Some(view.state.pace).filter(|&pace| pace > 0.0);
-            let extra =
-                Some((view.state.spent.extra, self.meter.read())).filter(|(extra, _)| *extra != 0);
+            let ledger = view.state.ledger();
+            let pace = Some(ledger.pace).filter(|&pace| pace > 0.0);
+            let cost = (!ledger.spent.is_plain()).then_some(ledger.spent.cost);
             let facts = progress::facts(view);
-            *lock(&self.shown) = Shown { facts, pace, extra };
+            *lock(&self.shown) = Shown { facts, pace, cost };
         }
         // An exact search may kick many times a second, and its facts count the kicks.
         if !view.plan.task.is_exact() {

@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use super::flags::ResourceFlags;
 use super::{output, tune};
 use crate::base::error::{Error, Result};
+use crate::base::span::Span;
 use crate::plan::config::flags::{BudgetFlags, name_and_value};
-use crate::plan::config::{
-    CommandConfig, Config, FitConfig, Number, OptionValue, Seed, Span, weights,
-};
+use crate::plan::config::{CommandConfig, Config, FitConfig, Number, OptionValue, Seed, weights};
 use crate::system::CommandLine;
 
 /// A larger table takes a noticeable time to read.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::display::Display;
 use super::{conclusion, output};
 use crate::base::error::Result;
-use crate::method::Entry;
+use crate::base::ledger::Entry;
 use crate::report::page;
 use crate::report::words::Vocabulary;
 use crate::run::store::{MatchResult, shell_word};

@@ -36,7 +36,7 @@ pub(super) fn run(args: &Args, json: bool) -> Result<()> {
 }
 
 fn of_a_run(args: &Args) -> Result<PathBuf> {
-    let report = Report::new(SavedRun::open(&args.dir)?)?;
+    let report = Report::new(SavedRun::open(&args.dir)?);
     output::warn(&report.warnings);
     if let Some(path) = &args.csv {
         let file = Output::new(path)?.of_run(&report.saved)?;

@@ -8,7 +8,7 @@ use super::progress::run_with_progress;
 use crate::base::error::{Error, Result};
 use crate::plan::config::flags::BudgetFlags;
 use crate::run::store::{SavedMatch, SavedRun};
-use crate::run::{KeptMatch, Run, RunView};
+use crate::run::{KeptMatch, Run};
 
 /// Continue a run or a match, extend a finished one, or branch from a saved generation
 ///
@@ -57,12 +57,12 @@ pub(super) fn run(args: &Args, json: bool) -> Result<()> {
     let saved = SavedRun::take_up(&args.dir, args.generation, args.out.as_deref())?;
     let mut run = Run::resume(saved, &resources, args.accept_changes, &mut Warnings)?;
     run.set_budget(|config| args.budget.over(config))?;
-    let RunView { plan, state, .. } = run.view();
+    let (plan, state) = (&run.plan, run.view().state.ledger());
     let (unit, generation, count) = (plan.task.unit(), state.generations, state.spent.count);
     output::note(if state.finished {
         format!("The run is finished; a larger --{unit} or --time extends it.")
     } else {
-        let budget = plan.budget().describe(unit);
+        let budget = plan.budget.describe(unit);
         format!("resuming at generation {generation}, after {count} {unit}; the budget is {budget}")
     });
     run_with_progress(run, &resources, json)

@@ -19,7 +19,7 @@ pub(super) fn run(args: &Args, json: bool) -> Result<()> {
     if SavedMatch::is_in(&args.dir) {
         return super::r#match::status(&args.dir, json);
     }
-    let report = Report::new(SavedRun::open(&args.dir)?)?;
+    let report = Report::new(SavedRun::open(&args.dir)?);
     output::warn(&report.warnings);
     conclusion::print(&report, json)
 }

@@ -30,11 +30,11 @@ pub(super) fn of_run(
     };
     saved.warnings.iter().for_each(|one| observer.warn(one));
     let values = if wants_candidate {
-        &saved.state().champion.values
+        saved.state().champion()
     } else {
         let hint = "--candidate exports the champion, proven or not";
         (saved.doubt()).inspect(|doubt| observer.warn(&format!("{doubt}; {hint}")));
-        &saved.state().best
+        &saved.state().ledger().best
     };
     if !saved.is_running() && saved.is_edited(name, values) {
         observer.warn(&format!(

@@ -3,7 +3,6 @@
 pub(crate) mod cells;
 
 pub(crate) mod document;
-pub(crate) mod duration;
 mod epd;
 pub(crate) mod formula;
 pub(crate) mod labelled;

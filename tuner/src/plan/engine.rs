@@ -3,17 +3,18 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::Kind;
 use super::pace::Pace;
 use super::resolve::Findings;
 use super::{Catalog, Games, Plan, SEARCH_GROUP, ladder};
+use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::space::{Parameter, Space};
 use crate::chess::arena::Engine;
 use crate::chess::game::{EmbeddedEngine, Limit};
 use crate::chess::uci::{PATH_PLACEHOLDER, UciEngine, preflight};
 use crate::formats::template::Template;
-use crate::plan::config::{Budget, Config, EngineConfig, LimitSpec, Number, Source};
-use crate::strategy::Kind;
+use crate::plan::config::{Config, EngineConfig, LimitSpec, Number, Source};
 use crate::system::CommandLine;
 
 /// Parts of names that mark a parameter of the search.
@@ -76,7 +77,7 @@ impl EngineConfig {
             return Ok(Catalog::open());
         }
         let cause = "the engine is never told where its weight file is";
-        Err(source.error("template", cause).hint(format!(
+        Err(source.error("engine.template", cause).hint(format!(
             "write {PATH_PLACEHOLDER} in its command, or as the value of an option"
         )))
     }
@@ -112,7 +113,7 @@ impl Plan {
 
     /// Runs the preflight, and settles the limits and the reuse of processes.
     pub(super) fn settle_games(&mut self, games: &Games, threads: usize) -> Result<Findings> {
-        let (engine, space, budget) = (self.engine(games)?, self.space.clone(), self.budget());
+        let (engine, space, budget) = (self.engine(games)?, self.space.clone(), self.budget);
         let (mut pace, mut findings) = (Pace::new(&engine, &space.start())?, Findings::default());
         self.edit(|config| {
             let counts_nodes = match &engine {
@@ -131,7 +132,7 @@ impl Plan {
             };
             let (rules, cheapest) = (config.play.rules()?, config.play.limit()?);
             let target = config.target.map_or(rules.limit, |target| target.0);
-            let climbs = config.target.is_some() && config.strategy == Some(Kind::Heir);
+            let climbs = config.target.is_some() && config.strategy == Some(Kind::HEIR);
             if climbs && config.ladder.is_empty() {
                 config.ladder = ladder::rungs(&mut pace, target, cheapest, counts_nodes)?;
             }
@@ -179,9 +180,11 @@ fn settle_limits(
     if let Some((template, _)) = &engine.file {
         let names = template.names();
         if let Some(name) = (engine.tuned.iter()).find(|name| !names.contains(&name.as_str())) {
-            let error = config
-                .source
-                .error(name, format!("the template has no {{{name}}}"));
+            let error = config.source.error_in(
+                "parameters",
+                name,
+                format!("the template has no {{{name}}}"),
+            );
             return Err(error.suggest(name, names));
         }
         let weights = engine.weights(&start);
@@ -195,7 +198,7 @@ fn settle_limits(
     if is_checked {
         let greeting = preflight::greet(engine, &start)?;
         preflight::check_options(engine, &greeting, |name, cause| {
-            config.source.error(name, cause)
+            config.source.error_in("engine.options", name, cause)
         })?;
     }
     let given: Vec<Limit> = config.play.limit()?.into_iter().chain(target).collect();

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use super::pace::Pace;
+use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::chess::game::Limit;
-use crate::plan::config::{Budget, LimitSpec, Rung};
+use crate::plan::config::{LimitSpec, Rung};
 
 /// Under a budget of games, which any target can afford.
 const USUAL_TARGET: u64 = 8000;

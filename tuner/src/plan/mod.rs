@@ -9,19 +9,23 @@ mod pace;
 pub(crate) mod players;
 mod resolve;
 pub(crate) mod starter;
+mod strategy;
 mod task;
 
 use std::sync::{Arc, OnceLock};
 
+use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::base::space::Space;
 use crate::chess::game::Limit;
-use crate::plan::config::{Budget, Config, DEFAULT_SEED, ParameterConfig};
-use crate::regression::Regression;
-use crate::strategy::{self, Kind, Strategy};
-pub(crate) use catalog::{Catalog, SEARCH_GROUP};
+use crate::minimize::regression::Regression;
+use crate::plan::config::{Config, ParameterConfig};
+
+use crate::chess::game::SEARCH_GROUP;
+pub(crate) use catalog::Catalog;
 pub(crate) use lineage::Lineage;
 pub(crate) use resolve::{Findings, recheck_engine, resolve, resolve_from};
+pub(crate) use strategy::Kind;
 pub(crate) use task::{BlackBox, Exact, Games, Task};
 
 /// A resolved config, which is what a run folder stores, and what follows from it.
@@ -29,14 +33,21 @@ pub(crate) use task::{BlackBox, Exact, Games, Task};
 pub(crate) struct Plan {
     config: Config,
     pub space: Space,
+    pub seed: u64,
+    pub budget: Budget,
+    pub kind: Kind,
+    /// The least time between two checkpoints.
+    pub checkpoint_seconds: f64,
     pub task: Task,
     /// A fit's table, once it has been read.
     regression: Arc<OnceLock<Regression>>,
 }
 
 impl Plan {
-    /// Takes a config that `resolve` made, now or in an earlier version.
+    /// Takes a config whose parameters have been chosen, and gives its other keys their defaults.
     pub fn new(mut config: Config) -> Result<Self> {
+        let task = Task::of(&config)?;
+        let (seed, budget, kind, checkpoint_seconds) = resolve::choose_defaults(&mut config, &task);
         config.method.measured = !config.plays_games();
         config.method.rung_costs = config.ladder.iter().map(|rung| rung.cost).collect();
         let parameter = |(name, given): (&String, &ParameterConfig)| {
@@ -46,7 +57,11 @@ impl Plan {
         };
         Ok(Self {
             space: Space(config.parameters.iter().map(parameter).collect()),
-            task: Task::of(&config)?,
+            task,
+            seed,
+            budget,
+            kind,
+            checkpoint_seconds,
             regression: Arc::default(),
             config,
         })
@@ -67,20 +82,6 @@ impl Plan {
         Ok(outcome)
     }
 
-    pub fn seed(&self) -> u64 {
-        self.config.seed.map_or(DEFAULT_SEED, |seed| seed.0)
-    }
-
-    pub fn strategy_kind(&self) -> Kind {
-        self.config.strategy.unwrap_or(Kind::Heir)
-    }
-
-    /// The strategy, standing at the start.
-    pub fn strategy(&self) -> Result<Box<dyn Strategy>> {
-        let (kind, is_exact) = (self.strategy_kind(), self.task.is_exact());
-        strategy::on_any_scale(&self.space, is_exact, kind, &self.config.method)
-    }
-
     /// Where tuning begins. It is the start, unless the config has a baseline.
     pub fn first_values(&self) -> Vec<f64> {
         let parameters = self.config.parameters.iter();
@@ -96,10 +97,6 @@ impl Plan {
             .into_iter()
             .chain(self.config.ladder.iter().map(|rung| rung.limit.0))
             .collect()
-    }
-
-    pub fn budget(&self) -> Budget {
-        self.config.budget().unwrap_or(Budget::Count(0))
     }
 
     pub fn tuned(&self) -> Vec<String> {

@@ -8,10 +8,11 @@ use std::time::Duration;
 
 use super::Catalog;
 use crate::base::error::{Error, Result};
+use crate::base::span::Span;
 use crate::chess::arena::Engine;
 use crate::chess::game::{EmbeddedEngine, Limit};
 use crate::chess::uci::{UciEngine, preflight};
-use crate::plan::config::{DEFAULT_LIMIT, Span, weights};
+use crate::plan::config::{DEFAULT_LIMIT, weights};
 use crate::system::CommandLine;
 
 /// An engine with all its weights set, and what to call it.

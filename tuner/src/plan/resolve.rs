@@ -1,21 +1,21 @@
 //! Fills in all that a config leaves open, and refuses what would waste a night.
 
 use super::lineage::{Values, set_baseline};
-use super::{Catalog, Exact, Lineage, Plan, SEARCH_GROUP, Task};
+use super::{Catalog, Exact, Kind, Lineage, Plan, SEARCH_GROUP, Task};
+use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::space::Parameter;
 use crate::formats::template::Template;
 use crate::plan::config::{
-    Budget, Config, DEFAULT_SEED, FORMAT, Number, ParameterConfig, Seed, Selection, Source,
+    Config, DEFAULT_SEED, FORMAT, Number, ParameterConfig, Seed, Selection, Source,
 };
-use crate::strategy::{self, Kind};
+use crate::tune::strategy;
 
 const DEFAULT_GAMES: u64 = 20_000;
 const DEFAULT_EVALUATIONS: u64 = 10_000;
 /// A fit ends by itself, nearly always far sooner.
 const DEFAULT_FIT_EVALUATIONS: u64 = 2_000_000;
-/// A formula with more parameters is fitted by its slopes alone, since mutations would take long.
-const MOST_TO_MUTATE: usize = 15;
+
 const DEFAULT_CHECKPOINT_SECONDS: f64 = 3.0;
 /// `classic` has fewer children when its usual number would leave fewer generations than this.
 const FEWEST_GENERATIONS: u64 = 5;
@@ -47,7 +47,14 @@ pub(crate) fn resolve_from(
     let task = Task::of(&config)?;
     check_settings(&config, &task)?;
     config.note_given();
-    choose_defaults(&mut config, &task);
+    // The portfolio spends its whole budget, which for a formula has no end in sight.
+    if config.fit.is_some()
+        && config.command.is_none()
+        && (config.budget()).is_none_or(|budget| budget == Budget::Count(DEFAULT_FIT_EVALUATIONS))
+    {
+        config.strategy.take_if(|kind| *kind == Kind::PORTFOLIO);
+    }
+
     settle_paths(&mut config)?;
     let threads = (threads.or(config.threads).filter(|&threads| threads > 0))
         .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
@@ -64,7 +71,7 @@ pub(crate) fn resolve_from(
         true => (plan.space.iter()).any(|one| !one.name.starts_with(SEARCH_GROUP)),
         false => plan.space.len() >= FEWEST_TO_FIT.0 && games >= FEWEST_TO_FIT.1,
     };
-    let pays = plan.strategy_kind() == Kind::Heir && findings.games.is_some_and(can_fit);
+    let pays = plan.kind == Kind::HEIR && findings.games.is_some_and(can_fit);
     plan.edit(|config| {
         config.fitted_child.get_or_insert(pays);
         if !task.is_exact() {
@@ -95,28 +102,23 @@ pub(crate) fn recheck_engine(config: &mut Config) -> Result<Vec<String>> {
     Ok(warnings)
 }
 
-fn choose_defaults(config: &mut Config, task: &Task) {
+/// Gives the seed, the budget, the strategy and the seconds between checkpoints.
+pub(super) fn choose_defaults(config: &mut Config, task: &Task) -> (u64, Budget, Kind, f64) {
     let (count, kind) = match task {
-        Task::Games(_) => (DEFAULT_GAMES, Kind::Heir),
-        Task::Noisy(_) => (DEFAULT_EVALUATIONS, Kind::Heir),
-        Task::Exact(Exact::Score(_)) => (DEFAULT_EVALUATIONS, Kind::Portfolio),
+        Task::Games(_) => (DEFAULT_GAMES, Kind::HEIR),
+        Task::Noisy(_) => (DEFAULT_EVALUATIONS, Kind::HEIR),
+        Task::Exact(Exact::Score(_)) => (DEFAULT_EVALUATIONS, Kind::PORTFOLIO),
         Task::Exact(Exact::Fit(_)) if config.command.is_some() => {
-            (DEFAULT_EVALUATIONS, Kind::Restarts)
+            (DEFAULT_EVALUATIONS, Kind::RESTARTS)
         }
-        Task::Exact(Exact::Fit(_)) if config.parameters.len() > MOST_TO_MUTATE => {
-            (DEFAULT_FIT_EVALUATIONS, Kind::Restarts)
-        }
-        Task::Exact(Exact::Fit(_)) => (DEFAULT_FIT_EVALUATIONS, Kind::Adaptive),
+        Task::Exact(Exact::Fit(_)) => (DEFAULT_FIT_EVALUATIONS, Kind::RESTARTS),
     };
-    if config.budget().is_none() {
-        config.set_budget(Budget::Count(count));
-    }
+    let budget = config.budget().unwrap_or(Budget::Count(count));
+    config.set_budget(budget);
     let kind = *config.strategy.get_or_insert(kind);
     config.format = Some(FORMAT);
-    config.seed.get_or_insert(Seed(DEFAULT_SEED));
-    config.checkpoint_seconds = config
-        .checkpoint_seconds
-        .or(Some(DEFAULT_CHECKPOINT_SECONDS));
+    let seed = config.seed.get_or_insert(Seed(DEFAULT_SEED)).0;
+    let seconds = *(config.checkpoint_seconds).get_or_insert(DEFAULT_CHECKPOINT_SECONDS);
     if task.games().is_none() {
         config.minimize.get_or_insert(config.fit.is_some());
         config.noisy.get_or_insert(false);
@@ -124,21 +126,23 @@ fn choose_defaults(config: &mut Config, task: &Task) {
     if let Some(command) = &mut config.command {
         command.timeout = Some(command.timeout());
     }
-    if let (Kind::Classic, None, Some(games)) = (kind, config.method.children, config.games) {
+    if let (Kind::CLASSIC, None, Some(games)) = (kind, config.method.children, config.games) {
         for children in [16, 12, 8, 4, 2] {
-            let cost = 2 * strategy::pairs_per_generation(kind, &config.method) as u64;
+            let cost =
+                2 * strategy::pairs_per_generation(strategy::Kind::Classic, &config.method) as u64;
             if cost * FEWEST_GENERATIONS > games {
                 config.method.children = Some(children);
             }
         }
     }
+    (seed, budget, kind, seconds)
 }
 
 fn check_settings(config: &Config, task: &Task) -> Result<()> {
     let refuse = |key: &str, cause: &str| Err(config.source.error(key, cause));
     config
         .method
-        .validate(|key, cause| config.source.error(key, cause))?;
+        .validate(|key, cause| config.source.error_in("method", key, cause))?;
     if config.time.is_some() && config.games.or(config.evaluations).is_some() {
         refuse(
             "time",
@@ -148,17 +152,17 @@ fn check_settings(config: &Config, task: &Task) -> Result<()> {
         let cause = "checkpoint_seconds must be from 0 to 86400";
         refuse("checkpoint_seconds", cause)
     } else if let Some(kind) =
-        (config.strategy).filter(|kind| kind.needs_exact_scores() && !task.is_exact())
+        (config.strategy).filter(|kind| matches!(kind, Kind::Minimize(_)) && !task.is_exact())
     {
         let cause = format!("the {kind} strategy needs exact scores, and these are noisy");
         refuse("strategy", &cause).map_err(|error| error.hint("use heir"))
-    } else if config.strategy == Some(Kind::Restarts) && config.fit.is_none() {
+    } else if config.strategy == Some(Kind::RESTARTS) && config.fit.is_none() {
         refuse(
             "strategy",
             "the restarts strategy needs the slopes of a fit",
         )
     } else if !config.ladder.is_empty()
-        && (config.target.is_none() || config.strategy.is_some_and(|kind| kind != Kind::Heir))
+        && (config.target.is_none() || config.strategy.is_some_and(|kind| kind != Kind::HEIR))
     {
         refuse("ladder", "a ladder is for heir, below a target")
     } else if !(config.ladder.iter().map(|rung| rung.cost))
@@ -176,12 +180,19 @@ fn check_settings(config: &Config, task: &Task) -> Result<()> {
 
 /// Makes the run the same from whichever folder it is resumed.
 fn settle_paths(config: &mut Config) -> Result<()> {
-    let source = config.source.clone();
+    let (source, table) = (
+        config.source.clone(),
+        if config.engine.is_some() {
+            "engine"
+        } else {
+            "command"
+        },
+    );
     for folder in config.working_folders() {
         let folder = folder.get_or_insert_with(|| ".".into());
         if !folder.is_dir() {
             let cause = format!("there is no folder {}", folder.display());
-            return Err(source.error("folder", cause));
+            return Err(source.error_in(table, "folder", cause));
         }
     }
     for path in config.outside_paths() {
@@ -259,11 +270,11 @@ fn check_names(plan: &Plan) -> Result<Option<String>> {
         return Err(plan
             .config
             .source
-            .error("run", cause)
+            .error("command.run", cause)
             .hint("it reads the values as a line of JSON"));
     }
     match template.find_slip(&values) {
-        Some(slip) => Err(slip.error(|cause| plan.config.source.error("run", cause))),
+        Some(slip) => Err(slip.error(|cause| plan.config.source.error("command.run", cause))),
         None => {
             Ok((template.unfilled(&values)).map(|warning| format!("in the command, {warning}")))
         }

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use super::Plan;
 use crate::base::error::{Error, Result};
+use crate::base::span::Span;
 use crate::chess::game::Rules;
-use crate::plan::config::{CommandConfig, Config, EngineConfig, FitConfig, Play, Span};
-use crate::regression::Regression;
+use crate::minimize::regression::Regression;
+use crate::plan::config::{CommandConfig, Config, EngineConfig, FitConfig, Play};
 use crate::system::CommandLine;
 
 #[derive(Clone, Debug)]
@@ -47,7 +48,9 @@ impl Task {
     /// The task that `config` describes. A key that is for another kind of task is refused.
     pub(super) fn of(config: &Config) -> Result<Self> {
         let refuse = |is_given: bool, key: &str, cause: &str| match is_given {
-            true => Err(config.source.error(key, format!("{key} {cause}"))),
+            true => Err(config
+                .source
+                .error(key, format!("{} {cause}", key.trim_start_matches("fit.")))),
             false => Ok(()),
         };
         if config.plays_games() {
@@ -96,13 +99,13 @@ impl Task {
                 let cause = "or else a command must make a fit's predictions";
                 refuse(
                     config.command.is_none() && fit.model.is_empty(),
-                    "model",
+                    "fit.model",
                     cause,
                 )?;
                 let cause = "names the columns that a command predicts, and is needed just then";
                 refuse(
                     config.command.is_some() == fit.response.is_empty(),
-                    "response",
+                    "fit.response",
                     cause,
                 )?;
                 refuse(

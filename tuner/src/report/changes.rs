@@ -1,9 +1,14 @@
 //! What became of each weight.
 
-use super::{Report, words};
+use super::{Advice, Report, words};
+use crate::base::ledger::Insight;
 use crate::base::space::{Parameter, Space};
-use crate::method::RunState;
-use crate::strategy::{Insight, Strategy};
+use crate::run::State;
+
+/// In a narrower range, in steps, every value is close to a bound.
+const NARROW_RANGE: f64 = 3.0;
+/// A value is at a bound within this share of a step.
+const AT_BOUND: f64 = 1e-3;
 
 pub(crate) struct Change {
     pub parameter: Parameter,
@@ -15,6 +20,23 @@ pub(crate) struct Change {
 }
 
 impl Change {
+    /// Whether it stands at a bound, and went there or is believed to be best there and nowhere else.
+    pub(super) fn is_pressed(&self) -> bool {
+        let parameter = &self.parameter;
+        let is_at = |bound: f64, value: f64| parameter.steps_between(bound, value) <= 0.25;
+        let presses = |bound: f64| {
+            let came_closer = (self.result - bound).abs() < (parameter.start - bound).abs();
+            let is_believed = self.insight.is_some_and(|insight| {
+                is_at(bound, insight.interval.0) && is_at(bound, insight.interval.1)
+            });
+            let is_there = (self.result - bound).abs()
+                <= AT_BOUND * parameter.step_at(bound).min(parameter.range());
+            is_there && (came_closer || is_believed) && parameter.choices().is_empty()
+        };
+        parameter.steps_between(parameter.min, parameter.max) >= NARROW_RANGE
+            && (presses(parameter.min) || presses(parameter.max))
+    }
+
     pub fn difference(&self) -> f64 {
         self.result - self.parameter.start
     }
@@ -46,11 +68,12 @@ impl Change {
     }
 }
 
-pub(super) fn list(space: &Space, state: &RunState, strategy: &dyn Strategy) -> Vec<Change> {
+pub(super) fn list(space: &Space, state: &State) -> Vec<Change> {
     // Before the first generation, a belief is only the prior.
-    let insights = strategy.insights().filter(|_| state.generations > 0);
-    let mut insights = insights.into_iter().flatten();
-    let values = state.champion.values.iter().zip(strategy.parent());
+    let portrait = state.portrait();
+    let mut insights =
+        (portrait.insights.iter().copied()).filter(|_| state.ledger().generations > 0);
+    let values = state.champion().iter().zip(portrait.parent.iter().copied());
     let change = |(parameter, (&result, parent)): (&Parameter, (&f64, f64))| Change {
         parameter: parameter.clone(),
         result,
@@ -67,6 +90,22 @@ impl Report {
         let mut moved: Vec<_> = self.changes.iter().filter(has_moved).collect();
         moved.sort_by(|a, b| b.importance().total_cmp(&a.importance()));
         moved
+    }
+
+    pub(super) fn bounds(&self) -> Option<Advice> {
+        let pressed = self.names_of(Change::is_pressed);
+        (!pressed.is_empty()).then(|| Advice {
+            title: "Against a bound",
+            text: format!(
+                "{}. The best value may lie beyond; widen the range if that is allowed.",
+                words::some_of(&pressed)
+            ),
+        })
+    }
+
+    pub(super) fn names_of(&self, is_meant: impl Fn(&Change) -> bool) -> Vec<&str> {
+        let meant = self.changes.iter().filter(|change| is_meant(change));
+        meant.map(|change| change.parameter.name.as_str()).collect()
     }
 
     /// As in "12 of 40 weights moved".

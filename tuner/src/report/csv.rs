@@ -3,11 +3,11 @@
 use csv::{QuoteStyle, WriterBuilder};
 
 use crate::base::error::{Error, Result};
+use crate::base::ledger::{Entry, Event};
 use crate::base::space::Space;
 use crate::base::stats::Tally;
 use crate::base::stats::Verdict;
 use crate::formats::cells::write_number;
-use crate::method::{Entry, Event};
 use crate::run::store::SavedRun;
 
 /// A row's cells between the time and the parent's values.

@@ -1,8 +1,8 @@
 //! The journal, sorted by what it tells of.
 
-use crate::base::stats::Estimate;
-use crate::method::Proof;
-use crate::method::{Entry, Event};
+use crate::base::ledger::{Entry, Event};
+use crate::base::stats::Lead;
+use crate::base::stats::Proof;
 
 /// A place in a run: the games or evaluations so far, and a value there.
 pub(super) type Point = [f64; 2];
@@ -11,10 +11,10 @@ pub(super) struct Challenge {
     pub count: u64,
     pub rounds: u64,
     /// The challenger's lead over the champion.
-    pub lead: Estimate,
+    pub lead: Lead,
     pub crowned: bool,
     /// The champion's lead over the start, afterwards, with the noise of all its links.
-    pub standing: Estimate,
+    pub standing: Lead,
 }
 
 #[derive(Default)]
@@ -66,7 +66,7 @@ impl History {
                     self.standing_error(),
                     if crowned { lead.error } else { 0.0 },
                 );
-                let standing = Estimate {
+                let standing = Lead {
                     value: standing,
                     error,
                 };

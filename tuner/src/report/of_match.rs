@@ -43,7 +43,8 @@ pub(crate) fn facts(result: &MatchResult, length: Length) -> Vec<Fact> {
     facts.extend(
         result
             .counters
-            .fault_summary()
+            .faults
+            .summary()
             .map(|faults| ("faults", faults)),
     );
     facts.extend(progress::workers(&result.counters).map(|workers| ("workers", workers)));

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::words::{self, counted};
-use crate::method::provable_gain;
 use crate::plan::{Exact, Games, Plan, Task};
 use crate::run::Outset;
+use crate::tune::provable_gain;
 
 pub(crate) fn announcement(
     plan: &Plan,
@@ -14,8 +14,8 @@ pub(crate) fn announcement(
     folder: &Path,
 ) -> String {
     let start_name = &outset.start_name;
-    let (count, kind, seed) = (plan.space.len() as u64, plan.strategy_kind(), plan.seed());
-    let budget = plan.budget().describe(plan.task.unit());
+    let (count, kind, seed) = (plan.space.len() as u64, plan.kind, plan.seed);
+    let budget = plan.budget.describe(plan.task.unit());
     let at_most = if plan.task.is_exact() { " at most" } else { "" };
     let method = format!("method  {kind}, seed {seed}\nbudget  {budget}{at_most}");
     let mut lines = match &plan.task {

@@ -1,14 +1,16 @@
 //! Where a run stands, for the live display, `status` and the page.
 
-use super::function::best_score;
-use super::verdict::measured;
+use super::minimized::best_score;
+use super::tuned::measured;
 use super::words::{self, Vocabulary};
+use crate::base::budget::Spent;
+use crate::base::ledger::Event;
+use crate::base::ledger::Faults;
 use crate::base::stats::{Tally, Verdict};
-use crate::method::Event;
-use crate::method::{DuelKind, Spent};
-use crate::objective::Counters;
-use crate::plan::Task;
-use crate::plan::config::Budget;
+use crate::chess::arena::Counters;
+use crate::tune::DuelKind;
+
+use crate::base::budget::Budget;
 use crate::run::RunView;
 
 /// The outcomes of events: the good one, then the other.
@@ -38,16 +40,16 @@ impl BudgetUse {
     pub fn of(view: RunView<'_>) -> Self {
         Self {
             vocabulary: Vocabulary::of(&view.plan.task),
-            budget: Some(view.plan.budget()),
-            spent: view.state.spent,
-            pace: view.state.pace,
+            budget: Some(view.plan.budget),
+            spent: view.state.ledger().spent,
+            pace: view.state.ledger().pace,
         }
     }
 
     /// From 0 to 1.
     pub fn fraction(&self) -> Option<f64> {
         let fraction = match self.budget? {
-            Budget::Count(total) => self.spent.cost() / total.max(1) as f64,
+            Budget::Count(total) => self.spent.cost.games() / total.max(1) as f64,
             Budget::Time(total) => self.spent.seconds / total.0,
         };
         Some(fraction.min(1.0))
@@ -57,7 +59,7 @@ impl BudgetUse {
     pub fn outlook(&self) -> Option<String> {
         let percent = (100.0 * self.fraction()?).floor();
         let left = match self.budget? {
-            Budget::Count(total) => (total as f64 - self.spent.cost()).max(0.0) / self.pace,
+            Budget::Count(total) => (total as f64 - self.spent.cost.games()).max(0.0) / self.pace,
             Budget::Time(total) => total.0 - self.spent.seconds,
         };
         Some(match left.is_finite() {
@@ -69,10 +71,10 @@ impl BudgetUse {
     /// As in "games: 6,720 of 16,000, 131/s".
     pub fn fact(&self) -> Fact {
         let mut text = words::grouped(self.spent.count);
-        if self.spent.extra != 0 {
+        if !self.spent.is_plain() {
             text += &format!(
                 ", at a cost of {}",
-                words::grouped(self.spent.cost() as u64)
+                words::grouped(self.spent.cost.games() as u64)
             );
         }
         if let Some(Budget::Count(total)) = self.budget {
@@ -87,36 +89,38 @@ impl BudgetUse {
 
 /// All that there is to say beside the used.
 pub(crate) fn facts(view: RunView<'_>) -> Vec<Fact> {
-    let (state, counters) = (view.state, view.counters);
+    let (state, ledger) = (view.state, view.state.ledger());
     let vocabulary = Vocabulary::of(&view.plan.task);
-    let mut generation = words::grouped(state.generations);
-    if state.kicks > 0 {
-        generation += &format!(", after {}", words::counted(state.kicks, "kick"));
+    let mut generation = words::grouped(ledger.generations);
+    if ledger.kicks > 0 {
+        generation += &format!(", after {}", words::counted(ledger.kicks, "kick"));
     }
-    generation += match state.duel.as_ref().map(|duel| duel.kind) {
-        Some(DuelKind::Challenge) => ", in a challenge",
-        Some(DuelKind::Trial) => ", trying a fitted child",
-        Some(DuelKind::Proof) => ", in the proof",
-        None if state.is_probing() => ", probing the engine",
-        None => "",
-    };
-    let when = words::grouped(state.champion.generation);
-    let champion = match (&view.plan.task, state.champion.lead()) {
-        (Task::Exact(_), _) => ("best score", best_score(view).unwrap_or("none yet".into())),
-        _ if state.champion.values == view.plan.space.start() => {
-            ("champion", "still the start".to_owned())
+    let champion = match state.course() {
+        None => ("best score", best_score(view).unwrap_or("none yet".into())),
+        Some(course) => {
+            generation += match course.duel.as_ref().map(|duel| duel.kind) {
+                Some(DuelKind::Challenge) => ", in a challenge",
+                Some(DuelKind::Trial) => ", trying a fitted child",
+                Some(DuelKind::Proof) => ", in the proof",
+                None if course.is_probing => ", probing the engine",
+                None => "",
+            };
+            let since = format!(
+                "from generation {}",
+                words::grouped(course.champion.generation)
+            );
+            let text = match course.champion.lead() {
+                _ if course.champion.values == view.plan.space.start() => {
+                    "still the start".to_owned()
+                }
+                Some(lead) => format!("{} in challenges, {since}", vocabulary.lead(lead)),
+                None => since,
+            };
+            ("champion", text)
         }
-        (_, Some(lead)) => (
-            "champion",
-            format!(
-                "{} in challenges, from generation {when}",
-                vocabulary.lead(lead)
-            ),
-        ),
-        (_, None) => ("champion", format!("from generation {when}")),
     };
-    let mutation = match view.mutation_size {
-        _ if state.generations == 0 => "none yet".to_owned(),
+    let mutation = match state.portrait().mutation_size {
+        _ if ledger.generations == 0 => "none yet".to_owned(),
         size @ 1.0..1e3 => format!("{size:.1} steps"),
         size => format!("{} steps", words::rounded(size, 2)),
     };
@@ -124,22 +128,30 @@ pub(crate) fn facts(view: RunView<'_>) -> Vec<Fact> {
         ("generation", generation),
         ("mutation", mutation),
         champion,
-        ("faults", faults(counters).unwrap_or("none".to_owned())),
+        (
+            "faults",
+            faults(state.faults()).unwrap_or("none".to_owned()),
+        ),
     ];
-    if let Some(probing) = state.probing.as_ref().filter(|one| one.survey.is_some()) {
+    if let Some(probing) = state.probing().filter(|one| one.survey.is_some()) {
         let (probes, cost) = (
             words::grouped(probing.probes),
             vocabulary.count(probing.games() as u64),
         );
         facts.push(("probes", format!("{probes}, at the cost of {cost}")));
     }
-    facts.extend(workers(counters).map(|workers| ("workers", workers)));
+    facts.extend(
+        state
+            .played()
+            .and_then(|played| workers(&played.counters))
+            .map(|workers| ("workers", workers)),
+    );
     facts
 }
 
 /// The faults by kind, if there were any.
-pub(super) fn faults(counters: &Counters) -> Option<String> {
-    Some(counters.fault_summary()?.replace('-', " "))
+pub(super) fn faults(faults: &Faults) -> Option<String> {
+    Some(faults.summary()?.replace('-', " "))
 }
 
 /// The workers and their rates, if there were any.

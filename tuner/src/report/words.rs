@@ -1,7 +1,7 @@
 //! Numbers and names as people read them.
 
-use crate::base::stats::Estimate;
-use crate::plan::config::Span;
+use crate::base::span::Span;
+use crate::base::stats::Lead;
 use crate::plan::{BlackBox, Exact, Task};
 
 /// The words that differ between the kinds of run.
@@ -45,7 +45,7 @@ impl Vocabulary {
     }
 
     /// As in "+12 ± 5 Elo".
-    pub fn lead(self, lead: Estimate) -> String {
+    pub fn lead(self, lead: Lead) -> String {
         let decimals = decimals_for(lead.error);
         match self.is_in_elo {
             true => format!(
@@ -58,7 +58,7 @@ impl Vocabulary {
     }
 
     /// As in "+7 to +17".
-    pub fn interval(self, lead: Estimate) -> String {
+    pub fn interval(self, lead: Lead) -> String {
         let [low, high] = [-lead.error, lead.error].map(|side| match self.is_in_elo {
             true => signed(lead.value + side, decimals_for(lead.error)),
             false => with_sign(lead.value + side),

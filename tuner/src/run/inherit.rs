@@ -1,19 +1,19 @@
 //! What a new run takes over from an earlier one, once its plan is made.
 
+use super::State;
 use crate::base::error::Result;
-use crate::method::{Champion, Driver};
-use crate::objective::{Counters, ObjectiveState};
-use crate::plan::Plan;
+use crate::plan::{Kind, Plan};
 use crate::run::store::{Fingerprints, SavedRun};
-use crate::strategy::Lessons;
+use crate::tune::strategy::Lessons;
+use crate::tune::{Champion, Tuning};
 
 /// What a result counts for once the engine, or the program, has changed.
 const WORTH_AFTER_CHANGE: f64 = 0.5;
 
-/// Sets `driver` at the first values of its plan, with all that still applies of an `earlier` run.
+/// Sets `tuning` at the first values of its plan, with all that still applies of an `earlier` run.
 /// Gives the number of parameters about which it has evidence.
 pub(super) fn inherit(
-    driver: &mut Driver,
+    tuning: &mut Tuning,
     plan: &Plan,
     earlier: Option<&SavedRun>,
     now: Fingerprints,
@@ -23,10 +23,10 @@ pub(super) fn inherit(
         ..Champion::default()
     };
     let is_start = champion.values == plan.space.start();
-    champion.error = is_start.then_some(0.0);
+    champion.began_at_start = is_start;
     let Some(earlier) = earlier else {
         if !is_start {
-            driver.inherit(champion, &[]);
+            tuning.inherit(champion, &[]);
         }
         return Ok(0);
     };
@@ -35,23 +35,18 @@ pub(super) fn inherit(
     let lessons = lessons(earlier, plan, is_same_code)?;
     let is_known = |name: &str| lessons.iter().flatten().any(|all| all.knows(name));
     let known = plan.space.iter().filter(|one| is_known(&one.name)).count();
-    if !plan.task.is_exact() {
-        driver.inherit(champion, &lessons);
-    }
-    // The openings go on, so that no proof meets one that either run has played.
-    if let (ObjectiveState::Tournament(state), Some(_)) =
-        (&earlier.checkpoint.snapshot.objective, plan.task.games())
-    {
-        let mut state = state.clone();
-        (state.games, state.tuning.since) = (0, state.tuning.count);
-        (driver.objective).restore(ObjectiveState::Tournament(state), Counters::default())?;
-    }
+    tuning.inherit(champion, &lessons);
     Ok(known)
 }
 
 /// For each rung of `plan`, what the earlier run learned at the same limit.
 fn lessons(earlier: &SavedRun, plan: &Plan, is_same_code: bool) -> Result<Vec<Option<Lessons>>> {
-    let mut all = earlier.strategy()?.lessons();
+    let (State::Tune(saved), Kind::Tune(kind)) = (earlier.state(), earlier.plan.kind) else {
+        return Ok(Vec::new());
+    };
+    let mut strategy = earlier.plan.strategy(kind)?;
+    strategy.restore(saved.strategy.clone())?;
+    let mut all = strategy.lessons();
     if !is_same_code {
         all.iter_mut()
             .for_each(|lessons| lessons.discount(WORTH_AFTER_CHANGE));

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use highlander_engine::{Position, WeightSpec, Weights};
 
 use crate::base::error::{Error, Result};
+use crate::chess::game::SEARCH_GROUP;
 use crate::chess::game::{EmbeddedEngine, EmbeddedPlayer, Limit, Rules, play};
+use crate::plan::Plan;
 use crate::plan::config::Config;
-use crate::plan::{Plan, SEARCH_GROUP};
 use crate::run::store::Fingerprints;
 use crate::system::{CommandLine, Watched, checksum};
 
@@ -105,9 +106,6 @@ pub(super) fn changed(what: &str) -> Error {
         .hint("put the old one back, or go on with the new one by adding --accept-changes")
 }
 
-/// The fingerprint of the embedded engine in the runs that kept none.
-const FIRST_EMBEDDED: u32 = 3_659_426_524;
-
 /// A checksum of how the embedded engine searches and evaluates, whatever its default weights.
 pub(super) fn embedded_fingerprint() -> Result<u32> {
     // Every weight differs from zero and from its neighbour, so that every term shows.
@@ -140,7 +138,7 @@ pub(super) fn embedded_fingerprint() -> Result<u32> {
 /// A warning, if the embedded engine no longer plays as it did.
 pub(super) fn other_build(then: Fingerprints, now: Fingerprints) -> Option<String> {
     let warning = "the embedded engine of this build searches or evaluates differently from the one that the run had; the run goes on, but not as it would have, and earlier games count as they were";
-    (now.embedded? != then.embedded.unwrap_or(FIRST_EMBEDDED)).then(|| warning.to_owned())
+    (now.embedded? != then.embedded?).then(|| warning.to_owned())
 }
 
 #[cfg(test)]
@@ -148,25 +146,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_engine_is_known_to_differ_from_that_of_the_runs_that_kept_no_fingerprint() {
-        assert_ne!(embedded_fingerprint().unwrap(), FIRST_EMBEDDED);
-    }
-
-    #[test]
     fn another_embedded_engine_is_told_of() {
         let with = |embedded| Fingerprints {
             embedded,
             ..Fingerprints::default()
         };
-        let (first, other) = (with(Some(FIRST_EMBEDDED)), with(Some(7)));
-        assert_eq!(other_build(with(None), first), None);
+        let (first, other) = (with(Some(3)), with(Some(7)));
         assert_eq!(other_build(other, other), None);
-        for then in [with(None), first] {
-            assert!(
-                other_build(then, other)
-                    .unwrap()
-                    .contains("the run goes on")
-            );
-        }
+        assert!(
+            other_build(first, other)
+                .unwrap()
+                .contains("the run goes on")
+        );
     }
 }

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::{Observer, Standalone, pgn};
 use crate::base::error::{Error, Result};
+use crate::base::span::Span;
 use crate::chess::arena::Engine;
 use crate::chess::game::Limit;
 use crate::chess::openings::Book;
 use crate::plan::config::flags::{LengthFlags, name_and_value};
-use crate::plan::config::{DEFAULT_SEED, Play, Span};
+use crate::plan::config::{DEFAULT_SEED, Play};
 use crate::plan::players::{self, Named, Setup};
 use crate::run::store::{Folder, doubt_about};
 

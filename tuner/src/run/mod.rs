@@ -8,46 +8,31 @@ mod matches;
 mod pgn;
 mod prove;
 mod resources;
+mod state;
 pub(crate) mod store;
 pub(crate) mod suite;
+mod work;
 
 use std::path::Path;
 use std::time::Instant;
 
 use crate::base::error::Result;
+use crate::base::ledger::Entry;
 use crate::base::stats::Tally;
-use crate::chess::arena::KeptPairs;
-use crate::method::{Driver, Entry, RunState};
-use crate::objective::Counters;
+
 use crate::plan::config::{Config, weights};
 use crate::plan::{self, Findings, Lineage, Plan};
-use crate::system::Stopwatch;
+use crate::system::{Stopwatch, lock};
+use crate::tune::Judged;
 use inputs::{Code, check_folder, check_unchanged};
 pub(crate) use kept_match::KeptMatch;
 pub(crate) use match_flags::MatchFlags;
 pub(crate) use matches::Standalone;
 pub(crate) use resources::Resources;
+use resources::Shared;
+pub(crate) use state::{RunView, State};
 use store::{Folder, RunWriter, SavedRun};
-
-/// Where a run stands, for a display.
-#[derive(Clone, Copy)]
-pub(crate) struct RunView<'a> {
-    pub plan: &'a Plan,
-    pub state: &'a RunState,
-    pub counters: &'a Counters,
-    pub mutation_size: f64,
-}
-
-impl<'a> RunView<'a> {
-    fn of(plan: &'a Plan, driver: &'a Driver) -> Self {
-        Self {
-            plan,
-            state: &driver.state,
-            counters: driver.objective.counters(),
-            mutation_size: driver.strategy.mutation_size(),
-        }
-    }
-}
+use work::Work;
 
 /// Observes a run or a match from outside. `()` is nobody, and a list keeps the warnings.
 pub(crate) trait Observer {
@@ -77,10 +62,12 @@ pub(crate) struct Outset {
 /// A run that this process works on.
 pub(crate) struct Run {
     pub plan: Plan,
-    driver: Driver,
+    work: Work,
+    /// After the last whole step.
+    state: State,
     writer: RunWriter,
     code: Code,
-    kept: KeptPairs,
+    shared: Shared,
 }
 
 impl Run {
@@ -102,33 +89,37 @@ impl Run {
         doubt.inspect(|doubt| observer.warn(doubt));
         let lineage = earlier.map(|run| Lineage {
             plan: &run.plan,
-            champion: &run.state().champion.values,
+            champion: run.state().champion(),
         });
         let source = (config.start.as_deref().and_then(weights::folder_of))
             .and_then(|folder| SavedRun::open(folder).ok());
         let (mut plan, findings) = plan::resolve_from(config, lineage.as_ref(), resources.threads)?;
         if let Some(run) = source.filter(|_| earlier.is_none()) {
-            plan.start_at_choices(&run.plan, &run.state().best)?;
+            plan.start_at_choices(&run.plan, &run.state().ledger().best)?;
         }
         (findings.warnings.iter()).for_each(|warning| observer.warn(warning));
+        let played = earlier.and_then(|run| run.state().played());
+        let judged = played.map(|played| Judged::Games(Box::new(played.sequel())));
         let mut run = Self::prepare(
             plan,
-            start_name.clone(),
-            out.as_deref(),
+            judged,
+            (start_name.clone(), out.as_deref()),
             resources,
             observer,
         )?;
-        let known = inherit::inherit(&mut run.driver, &run.plan, earlier, run.writer.fingerprints)?;
-        run.save().map(|()| {
-            (
-                run,
-                Outset {
-                    start_name,
-                    findings,
-                    known,
-                },
-            )
-        })
+        let mut known = 0;
+        if let Work::Tune(tuning) = &mut run.work {
+            known = inherit::inherit(tuning, &run.plan, earlier, run.writer.fingerprints)?;
+        }
+        run.save()?;
+        Ok((
+            run,
+            Outset {
+                start_name,
+                findings,
+                known,
+            },
+        ))
     }
 
     /// Begins a run in `out`, or in a new folder.
@@ -139,32 +130,33 @@ impl Run {
         resources: &Resources,
         observer: &mut dyn Observer,
     ) -> Result<Self> {
-        let mut run = Self::prepare(plan, start_name, out, resources, observer)?;
+        let mut run = Self::prepare(plan, None, (start_name, out), resources, observer)?;
         run.save().map(|()| run)
     }
 
     /// Nothing is created unless the plan can be played.
     fn prepare(
         plan: Plan,
-        start_name: String,
-        out: Option<&Path>,
+        judged: Option<Judged>,
+        (start_name, out): (String, Option<&Path>),
         resources: &Resources,
         observer: &mut dyn Observer,
     ) -> Result<Self> {
-        let (driver, fingerprints, code) = resources.assemble(&plan, observer)?;
-        driver.check_room(plan.task.unit())?;
+        let (work, shared, code) = resources.assemble(&plan, judged, observer)?;
+        work.check_room(plan.task.unit())?;
         if let Some(path) = &plan.config().pgn {
             pgn::check(path, plan.config().play.book.as_deref(), out)?;
         }
-        let mut writer = RunWriter::new(Folder::create(out)?, fingerprints, start_name);
-        writer.keep(&resources.receipts);
+        let mut writer = RunWriter::new(Folder::create(out)?, shared.fingerprints, start_name);
+        writer.keep(&shared.receipts);
         writer.games = pgn::open(&plan, writer.folder.path(), None)?;
         Ok(Self {
             plan,
-            driver,
+            state: work.state(),
+            work,
             writer,
             code,
-            kept: resources.kept.clone(),
+            shared,
         })
     }
 
@@ -180,7 +172,12 @@ impl Run {
         if accepts_changes && Code::of(plan)?.fingerprint != then.engine {
             saved.warnings.extend(plan.edit(plan::recheck_engine)?);
         }
-        let (mut driver, fingerprints, mut code) = resources.assemble(plan, observer)?;
+        let judged = match &saved.checkpoint.state {
+            State::Tune(saved) => Some(saved.judge.clone()),
+            State::Minimize(_) => None,
+        };
+        let (mut work, shared, mut code) = resources.assemble(plan, judged, observer)?;
+        let fingerprints = shared.fingerprints;
         if accepts_changes {
             code.stop_watching_script();
         } else {
@@ -190,37 +187,42 @@ impl Run {
             .warnings
             .extend(inputs::other_build(then, fingerprints));
         let (mut writer, stock) = RunWriter::resume(&mut saved, folder, fingerprints)?;
-        writer.keep(&resources.receipts);
+        writer.keep(&shared.receipts);
         writer.games = pgn::resume(&mut saved, writer.folder.path())?;
-        driver.restore(saved.checkpoint.snapshot.clone())?;
-        if let Some(record) = driver.objective.record() {
-            record.recall(&writer.resume_evaluations(&mut saved)?);
+        if let Some(record) = &shared.record {
+            lock(record).recall(&writer.resume_evaluations(&mut saved)?);
         }
-        if let Some(fitter) = &mut driver.fitter {
-            fitter.stock = stock;
+        if let Some(own) = &shared.stock {
+            *lock(own) = stock;
         }
+        work.restore(saved.state(), then.function != fingerprints.function)?;
         saved.warnings.iter().for_each(|one| observer.warn(one));
         Ok(Self {
             plan: saved.plan,
-            driver,
+            state: work.state(),
+            work,
             writer,
             code,
-            kept: resources.kept.clone(),
+            shared,
         })
     }
 
     /// Gives the run a new total, if `change` changes it, and saves it.
     pub fn set_budget(&mut self, change: impl FnOnce(&mut Config) -> Result<()>) -> Result<()> {
-        let before = self.plan.budget();
+        let before = self.plan.budget;
         self.plan.edit(change)?;
-        if self.plan.budget() != before {
-            (self.driver).set_budget(self.plan.budget(), self.plan.task.unit())?;
+        if self.plan.budget != before {
+            self.work
+                .set_budget(self.plan.budget, self.plan.task.unit())?;
         }
         self.save()
     }
 
     pub fn view(&self) -> RunView<'_> {
-        RunView::of(&self.plan, &self.driver)
+        RunView {
+            plan: &self.plan,
+            state: &self.state,
+        }
     }
 
     pub fn folder(&self) -> &Path {
@@ -236,36 +238,27 @@ impl Run {
     pub fn work(&mut self, observer: &mut dyn Observer) -> Result<()> {
         let Self {
             plan,
-            driver,
+            work,
+            state,
             writer,
             code,
-            kept,
+            shared,
         } = self;
-        let interval = plan.config().checkpoint_seconds.unwrap_or_default();
-        let (mut whole, mut since_whole) = (driver.snapshot(), Stopwatch::start());
-        let (mut last_save, mut has_faults) = (Instant::now(), false);
-        let outcome = driver.run(|driver, events| {
+        let (mut since_whole, mut last_save, mut has_faults) =
+            (Stopwatch::start(), Instant::now(), false);
+        let outcome = work.run(|work, entries| {
             // A step counts only if the engine or command was the same throughout.
             code.check()?;
-            let before = std::mem::replace(&mut whole, driver.snapshot());
+            let before = std::mem::replace(state, work.state());
             since_whole.lap();
-            writer.receipts.end_step();
-            let entries = driver.state.entries(events);
-            (entries.iter()).try_for_each(|entry| writer.add(entry.clone()))?;
-            if before.counters.extended_openings == 0 && whole.counters.extended_openings > 0 {
+            let faults = writer.end_step(&entries, shared, state.ledger().generations)?;
+            let has_run_out = |state: &State| {
+                (state.played()).is_some_and(|played| played.counters.extended_openings > 0)
+            };
+            if has_run_out(state) && !has_run_out(&before) {
                 observer
                     .warn("the book has run out; its lines are extended with seeded random moves");
             }
-            if let Some(file) = &mut writer.games {
-                (kept.take().iter()).try_for_each(|(job, pair)| file.add(job, pair))?;
-            }
-            if let Some(record) = driver.objective.record() {
-                writer
-                    .evaluations
-                    .add(&record.header(), &record.take_rows());
-            }
-            let faults = driver.objective.take_faults();
-            writer.folder.log_faults(whole.state.generations, &faults)?;
             if let Some(headline) = faults.first().and_then(|fault| fault.lines().next())
                 && !std::mem::replace(&mut has_faults, true)
             {
@@ -275,24 +268,24 @@ impl Run {
                     log.display()
                 ));
             }
-            observer.stepped(RunView::of(plan, driver), &entries);
-            if last_save.elapsed().as_secs_f64() >= interval && !driver.is_done() {
-                writer.save(plan, whole.clone(), driver.stock())?;
+            observer.stepped(RunView { plan, state }, &entries);
+            if last_save.elapsed().as_secs_f64() >= plan.checkpoint_seconds && !work.is_done() {
+                writer.save(plan, state.clone(), shared)?;
                 observer.saved(writer.folder.path());
                 last_save = Instant::now();
             }
             Ok(())
         });
-        if outcome.is_err() && driver.uses_budget() {
-            whole.state.add_time(0.0, since_whole.seconds());
+        if outcome.is_err() && work.uses_budget() {
+            state.ledger_mut().add_time(0.0, since_whole.seconds());
         }
-        driver.state.clone_from(&whole.state);
-        writer.save(plan, whole, driver.stock())?;
+        writer.save(plan, state.clone(), shared)?;
         code.check().and(outcome)
     }
 
     fn save(&mut self) -> Result<()> {
-        let (snapshot, stock) = (self.driver.snapshot(), self.driver.stock());
-        self.writer.save(&self.plan, snapshot, stock)
+        self.state = self.work.state();
+        self.writer
+            .save(&self.plan, self.state.clone(), &self.shared)
     }
 }

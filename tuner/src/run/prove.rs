@@ -5,16 +5,16 @@ use std::path::Path;
 use serde_json::json;
 
 use super::inputs::check_folder;
-use super::{Observer, Resources, Run};
+use super::{Observer, Resources, Run, Work};
 use crate::base::error::{Error, Result};
 use crate::base::stats::{Length, Tally};
 use crate::chess::arena::Engine;
 use crate::chess::uci::preflight;
-use crate::method::DuelKind;
 use crate::plan::config::Play;
 use crate::plan::config::flags::Given;
 use crate::plan::{Games, Plan};
 use crate::run::store::{Fingerprints, SavedRun};
+use crate::tune::DuelKind;
 
 impl Run {
     /// The run in `path`, set to prove under conditions of play that are not stored. Gives the
@@ -49,7 +49,10 @@ impl Run {
             preflight::check_limit(&engine, &own_plan.space.start(), limit)?;
         }
         let mut run = Self::resume((saved, folder), resources, accepts_changes, observer)?;
-        let state = &run.driver.state;
+        let Work::Tune(tuning) = &mut run.work else {
+            return Err(Error::in_file(path, "this run plays no games"));
+        };
+        let state = &tuning.course;
         if state.champion.values == own_plan.space.start() {
             let cause = "the champion is still the start, so there is nothing to prove";
             return Err(Error::in_file(path, cause));
@@ -68,7 +71,7 @@ impl Run {
             _ => json!(rules.adjudicate),
         };
         let conditions = json!([rules.limit.flag(), adjudication, fingerprints]);
-        let (length, so_far) = run.driver.open_proof(length, limit, &conditions);
+        let (length, so_far) = tuning.open_proof(length, limit, &conditions);
         (run.plan, run.writer.fingerprints) = (own_plan, own_fingerprints);
         run.save().map(|()| (run, length, so_far))
     }

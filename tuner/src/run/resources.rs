@@ -1,34 +1,32 @@
-//! What a run is played with this time, and the driver that plays it there.
+//! What a run is played with this time, and the work that a plan becomes there.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::Observer;
 use super::inputs::{Code, embedded_fingerprint};
+use super::store::Fingerprints;
+use super::{Observer, State, Work};
+use crate::base::budget::{Cost, Meter};
 use crate::base::error::{Error, Result};
+use crate::base::ledger::Ledger;
 use crate::base::streams::{Purpose, stream};
 use crate::chess::arena::{
-    Arena, Engine, KeptPairs, Match, Meter, Server, Threads, WorkerLog, make_room_for, thread_pool,
+    Arena, Engine, KeptPairs, Match, Server, Threads, WorkerLog, make_room_for, thread_pool,
 };
 use crate::chess::game::Limit;
 use crate::chess::openings::Book;
-use crate::method::{Driver, Fitter, Stock};
-use crate::objective::{
-    Function, Goal, Measured, Program, Record, Residuals, Simulator, Tournament,
-};
-use crate::plan::{Exact, Games, Plan, Task};
-use crate::run::store::Fingerprints;
-use crate::strategy::{self, Kind};
-use crate::system::{Receipts, make_room};
+use crate::function::{Evaluations, Evaluator, Function, Program, Record};
+use crate::minimize::{Climb, Residuals, Scores, Simulator};
+use crate::plan::{Exact, Games, Kind, Plan, Task};
+use crate::system::{Outbox, Receipts, make_room};
+use crate::texel::{FittedChild, Stock};
+use crate::tune::{Judge, Judged, Noise, Noisy, Played, Schedule, Tournament, Tuning, strategy};
 
 /// What may differ each time that a run is started. It is never stored, and changes no result.
 #[derive(Clone, Default)]
 pub(crate) struct Resources {
     pub threads: Option<usize>,
     pub meter: Meter,
-    /// The games on their way to the PGN file, if there is one.
-    pub kept: KeptPairs,
-    pub receipts: Receipts,
     /// The function of a run that the library began.
     pub closure: Option<Arc<dyn Function>>,
     /// Where workers are found, and who hears of their coming and going.
@@ -37,134 +35,248 @@ pub(crate) struct Resources {
     pub flags: String,
 }
 
+/// What the work shares with whoever keeps its folder.
+#[derive(Default)]
+pub(super) struct Shared {
+    pub fingerprints: Fingerprints,
+    /// An account of each fault.
+    pub accounts: Outbox<String>,
+    pub kept: KeptPairs,
+    pub receipts: Receipts,
+    /// Of a program.
+    pub record: Option<Arc<Mutex<Record>>>,
+    /// Of a fitted child.
+    pub stock: Option<Arc<Mutex<Stock>>>,
+}
+
 impl Resources {
-    /// The driver of a new run that has no folder.
-    pub fn unsaved(&self, plan: &Plan, observer: &mut dyn Observer) -> Result<Driver> {
-        let (driver, ..) = self.assemble(plan, observer)?;
-        driver.check_room(plan.task.unit()).map(|()| driver)
+    /// Does a run that has no folder, or with `is_trial` only refuses one that could not be done.
+    pub fn unsaved(
+        &self,
+        plan: &Plan,
+        is_trial: bool,
+        observer: &mut dyn Observer,
+    ) -> Result<State> {
+        let (mut work, shared, _) = self.assemble(plan, None, observer)?;
+        work.check_room(plan.task.unit())?;
+        if !is_trial {
+            work.run(|_, _| {
+                shared.accounts.take();
+                Ok(())
+            })?;
+        }
+        Ok(work.state())
     }
 
-    /// A driver at the start of its plan, and what it depends on.
+    /// The work of `plan` at its start, with its judge going on from what has been `judged`.
     pub(super) fn assemble(
         &self,
         plan: &Plan,
+        judged: Option<Judged>,
         observer: &mut dyn Observer,
-    ) -> Result<(Driver, Fingerprints, Code)> {
-        let (code, mut fingerprints) = (Code::of(plan)?, Fingerprints::default());
-        let (function, minimize) = match &plan.task {
+    ) -> Result<(Work, Shared, Code)> {
+        let (code, mut shared) = (Code::of(plan)?, Shared::default());
+        let work = match &plan.task {
             Task::Games(games) => {
                 let (book, warnings) = Book::load(games.book.as_deref())?;
                 warnings.iter().for_each(|warning| observer.warn(warning));
-                (fingerprints.book, fingerprints.engine) =
-                    (Some(book.fingerprint), code.fingerprint);
-                fingerprints.embedded = plan
-                    .task
-                    .is_embedded()
-                    .then(embedded_fingerprint)
-                    .transpose()?;
-                return Ok((self.play(plan, games, book)?, fingerprints, code));
+                shared.fingerprints = Fingerprints {
+                    book: Some(book.fingerprint),
+                    engine: code.fingerprint,
+                    function: None,
+                    embedded: games
+                        .engine
+                        .is_none()
+                        .then(embedded_fingerprint)
+                        .transpose()?,
+                };
+                let played = match judged {
+                    Some(Judged::Games(played)) => *played,
+                    _ => Played::default(),
+                };
+                tuning(
+                    plan,
+                    self.tournament(plan, games, book, played, &mut shared)?,
+                )?
             }
             _ if self.cluster.is_some() => {
                 let cause = "--server is for runs that play games: a worker never runs a command that it is sent";
                 return Err(Error::input(cause));
             }
-            Task::Noisy(function) | Task::Exact(Exact::Score(function)) => {
-                fingerprints.function = code.fingerprint;
-                (self.black_box(plan)?, function.minimize)
+            Task::Noisy(function) => {
+                shared.fingerprints.function = code.fingerprint;
+                let mut evaluator = self.evaluator(
+                    plan,
+                    self.black_box(plan, &shared)?,
+                    function.minimize,
+                    &mut shared,
+                )?;
+                let mut noise = Noise::default();
+                if let Some(Judged::Scores(evaluations, known)) = judged {
+                    (evaluator.state, noise) = (evaluations, known);
+                }
+                tuning(plan, Noisy { evaluator, noise })?
+            }
+            Task::Exact(Exact::Score(function)) => {
+                shared.fingerprints.function = code.fingerprint;
+                let black_box = self.black_box(plan, &shared)?;
+                climb(
+                    plan,
+                    self.evaluator(plan, black_box, function.minimize, &mut shared)?,
+                    None,
+                )?
             }
             Task::Exact(Exact::Fit(fit)) => {
                 let regression = plan.regression(fit)?;
-                fingerprints.function =
+                shared.fingerprints.function =
                     Some(regression.fingerprint() ^ code.fingerprint.unwrap_or(0));
                 regression.warning.iter().for_each(|one| observer.warn(one));
                 let pool = thread_pool(self.threads.or(plan.config().threads))?;
-                let simulator = program(plan, &self.receipts)?
+                let simulator = program(plan, &shared.receipts)?
                     .map(|program| Simulator::new(program, regression.shape(), pool));
-                let residuals = Residuals::new(regression, plan.space.clone(), simulator);
-                (Arc::new(residuals) as Arc<dyn Function>, true)
+                let residuals = Arc::new(Residuals::new(regression, plan.space.clone(), simulator));
+                let evaluator =
+                    self.evaluator(plan, Arc::clone(&residuals) as _, true, &mut shared)?;
+                climb(plan, evaluator, Some(residuals))?
             }
         };
-        Ok((self.measure(plan, function, minimize)?, fingerprints, code))
+        Ok((work, shared, code))
     }
 
-    fn black_box(&self, plan: &Plan) -> Result<Arc<dyn Function>> {
+    fn black_box(&self, plan: &Plan, shared: &Shared) -> Result<Arc<dyn Function>> {
         let cause =
             "this run optimizes a Rust closure, so only the program that began it can go on";
         let program =
-            program(plan, &self.receipts)?.map(|program| Arc::new(program) as Arc<dyn Function>);
+            program(plan, &shared.receipts)?.map(|program| Arc::new(program) as Arc<dyn Function>);
         (program.or(self.closure.clone())).ok_or_else(|| Error::input(cause))
     }
 
-    fn measure(&self, plan: &Plan, function: Arc<dyn Function>, minimize: bool) -> Result<Driver> {
-        let noisy = !plan.task.is_exact();
+    fn evaluator(
+        &self,
+        plan: &Plan,
+        function: Arc<dyn Function>,
+        minimize: bool,
+        shared: &mut Shared,
+    ) -> Result<Evaluator> {
         let pool = thread_pool(self.threads.or(plan.config().threads))?;
-        if plan.config().command.is_some() {
+        if function.program().is_some() {
             make_room(pool.current_num_threads(), 1)?;
+            let record = Record::new(plan.space.clone(), plan.task.is_exact());
+            shared.record = Some(Arc::new(Mutex::new(record)));
         }
-        // No generation is larger than the first. One more evaluation may follow a run of failures.
-        let (mut strategy, mut rng) = (
-            plan.strategy()?,
-            stream(plan.seed(), Purpose::Breeding, 0, 0),
-        );
-        let is_restarts = plan.strategy_kind() == Kind::Restarts;
-        if is_restarts {
-            strategy.kick(&plan.space.start(), &mut rng);
-        }
-        let cost = match strategy.takes_any_part() {
-            true => 1,
-            false => strategy.ask(0.0, &mut rng).candidates.len() as u64 + 1,
-        };
-        let cost = cost
-            + function
-                .residuals()
-                .map_or(0, |all| all.regression.summary_cost());
-        // The best exact score is confirmed at the end.
-        let cost = cost + u64::from(!noisy);
-        let counts_repeats = !strategy.takes_any_part() && !is_restarts;
-        let goal = Goal {
+        Ok(Evaluator {
+            function,
             minimize,
-            noisy,
-            counts_repeats,
-        };
-        let mut objective = Measured::new(function, goal, plan.seed(), pool, self.meter.clone());
-        objective.record =
-            (plan.config().command.as_ref()).map(|_| Record::new(plan.space.clone(), !noisy));
-        Driver::new(plan, Box::new(objective), cost)
+            seed: plan.seed,
+            pool,
+            meter: self.meter.clone(),
+            accounts: shared.accounts.clone(),
+            record: shared.record.clone(),
+            state: Evaluations::default(),
+            last_failure: String::new(),
+        })
     }
 
-    fn play(&self, plan: &Plan, games: &Games, book: Arc<Book>) -> Result<Driver> {
+    fn tournament(
+        &self,
+        plan: &Plan,
+        games: &Games,
+        book: Arc<Book>,
+        played: Played,
+        shared: &mut Shared,
+    ) -> Result<Tournament> {
         let threads = self.threads.or(plan.config().threads);
         let plays_too = threads != Some(0) || self.cluster.is_none();
         // A coordinator that plays no games still fits children.
         let pool = thread_pool(threads.filter(|_| plays_too))?;
         let engine = plan.engine(games)?;
-        let fitter = games.fitted_child.then(|| Fitter {
+        let costs = plan
+            .config()
+            .ladder
+            .iter()
+            .map(|rung| Cost::of(rung.cost.max(0.001)));
+        let rungs: Vec<_> = plan
+            .limits()
+            .into_iter()
+            .zip([Cost::ONE].into_iter().chain(costs))
+            .collect();
+        let child = games.fitted_child.then(|| FittedChild {
             embedded: match &engine {
                 Engine::Embedded(engine) => Some(engine.clone()),
                 Engine::Uci(_) => None,
             },
             space: plan.space.clone(),
             pool: Arc::clone(&pool),
-            stock: Stock::default(),
+            seed: plan.seed,
+            game_cost: rungs.last().map_or(Cost::ONE, |(_, cost)| *cost),
+            stock: Arc::clone(shared.stock.insert(Arc::default())),
         });
         let (rules, start) = (games.rules, plan.space.start());
         engine.check_variant(&start, &book)?;
         let threads = usize::from(plays_too) * pool.current_num_threads();
         make_room_for(std::slice::from_ref(&engine), threads)?;
-        let mut arena = match &self.cluster {
+        let arena = match &self.cluster {
             None => Box::new(Threads::new(vec![engine], pool)),
             Some(cluster) => coordinate(cluster, vec![(engine, start)], rules.limit, threads)?,
         };
-        if plan.config().pgn.is_some() {
-            arena = self.kept.record(arena);
-        }
-        let games = Match::new(arena, rules, self.meter.clone());
-        let tournament = Tournament::new(games, plan.limits(), book, plan.seed(), fitter.is_some());
-        let pairs = strategy::pairs_per_generation(plan.strategy_kind(), &plan.config().method);
-        let mut driver = Driver::new(plan, Box::new(tournament), 2 * pairs as u64)?;
-        driver.fitter = fitter;
-        Ok(driver)
+        let mut games = Match::new(arena, rules, self.meter.clone());
+        games.kept = plan.config().pgn.as_ref().map(|_| shared.kept.clone());
+        games.receipts = shared.receipts.clone();
+        Tournament::new(
+            games,
+            rungs,
+            (book, plan.seed),
+            played,
+            child,
+            shared.accounts.clone(),
+        )
     }
+}
+
+fn tuning(plan: &Plan, judge: impl Judge + 'static) -> Result<Work> {
+    let (Kind::Tune(kind), settings) = (plan.kind, &plan.config().method) else {
+        return Err(Error::input(format!("{} needs exact scores", plan.kind)));
+    };
+    let generation_cost = if settings.measured {
+        // No generation is larger than the first. One more evaluation may follow a run of failures.
+        let mut rng = stream(plan.seed, Purpose::Breeding, 0, 0);
+        plan.strategy(kind)?.ask(0.0, &mut rng).candidates.len() + 1
+    } else {
+        2 * strategy::pairs_per_generation(kind, settings)
+    };
+    let schedule = Schedule {
+        budget: plan.budget,
+        generation_cost: generation_cost as u64,
+        kicks: settings.kicks,
+    };
+    Ok(Work::Tune(Tuning::new(
+        plan.strategy(kind)?,
+        Box::new(judge),
+        schedule,
+        plan.space.start(),
+        plan.seed,
+    )))
+}
+
+fn climb(plan: &Plan, evaluator: Evaluator, fit: Option<Arc<Residuals>>) -> Result<Work> {
+    let ((search, plain), start) = (plan.search()?, plan.space.start());
+    Ok(Work::Minimize(Climb {
+        search,
+        plain,
+        ledger: Ledger::new(start.clone()),
+        scores: Scores {
+            evaluator,
+            start,
+            fit,
+            summary: None,
+        },
+        budget: plan.budget,
+        kicks: plan.config().method.kicks,
+        refining_interval: plan.refining_interval(),
+        seed: plan.seed,
+        idle: 0,
+        needs_start: true,
+    }))
 }
 
 /// The plan's command, if it has one.

@@ -45,6 +45,10 @@ impl Receipts {
         });
     }
 
+    pub fn has_unused(&self) -> bool {
+        lock(&self.0).iter().any(|kept| !kept.unused.is_empty())
+    }
+
     /// The result that an earlier process got for `request`. It is handed out once.
     pub fn take<T: DeserializeOwned>(&self, request: &str) -> Option<T> {
         let mut kept = lock(&self.0);

@@ -1,15 +1,19 @@
 //! Texel's method: fits the evaluation so that it predicts the results of games.
 //!
+//! There are two ways in: [`fit_offline`] for files of positions, and [`FittedChild`] inside a run.
+//!
 //! The loss is the squared error between a position's result and a logistic function of its
 //! evaluation, plus a pull toward the starting weights that fades as games accumulate.
 
+mod child;
 mod collect;
 mod data;
 mod descent;
 mod embedded;
 mod linear;
+mod offline;
 mod prior;
-pub(crate) mod slopes;
+mod slopes;
 #[cfg(test)]
 mod tests;
 
@@ -17,9 +21,12 @@ use highlander_engine::{Position, Weights};
 
 use data::{Data, Slopes};
 
+pub(crate) use child::{Fits, FittedChild, Fitting, Kept, Outlook, Probing, Stock, Window};
 pub(crate) use collect::Collection;
-pub(crate) use embedded::fit;
-pub(crate) use linear::{Row, Unknown, fit_linear};
+use embedded::fit;
+pub(crate) use linear::Row;
+use linear::{Unknown, fit_linear};
+pub(crate) use offline::{Offline, fit_offline};
 
 /// Keeps the prior in force when a handful of labels happen to be predicted exactly.
 const LEAST_NOISE: f64 = 0.005;

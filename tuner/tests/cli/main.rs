@@ -28,7 +28,6 @@ mod persistent;
 mod play;
 mod preflight;
 mod probes;
-mod public_api;
 mod real_engines;
 mod report;
 #[cfg(unix)]

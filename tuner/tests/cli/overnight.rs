@@ -143,7 +143,7 @@ fn a_proof_that_was_stopped_goes_on_with_its_games_and_its_risk() {
         wait_until("a part of the proof", || {
             let newest = desk.checkpoints("stopped").pop().unwrap();
             let text = fs::read_to_string(newest).unwrap_or_default();
-            let part = text.split_once("open_proof");
+            let part = text.split_once("open_proof\":{");
             part.is_some_and(|(_, rest)| !rest[..200].contains("[0,0,0,0,0]"))
                 || running.has_ended()
         });
@@ -256,11 +256,11 @@ fn files_of_a_newer_version_are_refused_by_name() {
     desk.ok("tune run.toml --out run --games 200");
     desk.write(
         "run/checkpoints/999999-generation-7.ckpt",
-        "highlander-checkpoint 2 anything\n",
+        "highlander-checkpoint 3 anything\n",
     );
     desk.refuses(
         "resume run",
-        &["999999-generation-7.ckpt", "format 2", "newer"],
+        &["999999-generation-7.ckpt", "format 3", "newer"],
     );
     desk.write("new.toml", "format = 2\nwarp = 9\n");
     desk.refuses("tune new.toml", &["new.toml:1", "format 2", "newer"]);

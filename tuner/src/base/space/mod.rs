@@ -1,9 +1,12 @@
 //! The parameters under tuning: name, start, bounds, step, integer or real, and scale.
 
+pub(crate) mod mutation;
+mod plain;
 mod scale;
 
 use rand::Rng;
 
+pub(crate) use plain::{Favours, Plain};
 pub(crate) use scale::{Choice, Scale};
 
 /// One named number. An absent bound is infinite.

@@ -10,11 +10,23 @@ pub(super) const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 /// Standard errors in half of a 95% interval.
 const Z_95: f64 = 1.959_963_984_540_054;
 
-/// A measured value, and half the width of its 95% interval.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Estimate {
+/// How much one side is ahead, and half the width of the 95% interval of that.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Lead {
     pub value: f64,
     pub error: f64,
+}
+
+/// The lead over two independent steps, whose variances add up.
+impl std::ops::Add for Lead {
+    type Output = Self;
+
+    fn add(self, more: Self) -> Self {
+        Self {
+            value: self.value + more.value,
+            error: libm::hypot(self.error, more.error),
+        }
+    }
 }
 
 /// How many pairs of games scored 0, ½, 1, 1½ and 2 points.
@@ -48,7 +60,7 @@ impl Pentanomial {
     }
 
     /// The Elo difference. Always finite.
-    pub fn elo(&self) -> Estimate {
+    pub fn elo(&self) -> Lead {
         let (edge, elo) = (self.edge(), |score| self.elo_at(score));
         let (mean, margin) = (self.mean(), self.margin());
         let value = elo(mean);
@@ -60,7 +72,7 @@ impl Pentanomial {
         } else {
             below.midpoint(above)
         };
-        Estimate { value, error }
+        Lead { value, error }
     }
 
     /// The Elo that a mean pair score stands for in a match of this length.
@@ -74,10 +86,10 @@ impl Pentanomial {
     }
 
     /// The lead in units of the games' own noise, which compares across books and limits.
-    pub fn normalized_elo(&self) -> Estimate {
+    pub fn normalized_elo(&self) -> Lead {
         let error = Z_95 / self.sample_size().sqrt() * NORMALIZED_ELO_PER_DEVIATION;
         let value = self.standard_score() / Z_95 * error;
-        Estimate { value, error }
+        Lead { value, error }
     }
 
     /// The likelihood of superiority, from 0 to 1.

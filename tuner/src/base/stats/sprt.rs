@@ -23,7 +23,7 @@ pub(crate) enum SprtModel {
 }
 
 /// A test of H0, "the difference is `elo0`", against H1, "it is `elo1`".
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Sprt {
     pub elo0: f64,
     pub elo1: f64,

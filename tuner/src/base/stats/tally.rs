@@ -1,13 +1,16 @@
 //! The results of a duel so far.
 
-use super::{Estimate, Pentanomial, normal_quantile, risk, student_quantile};
+use serde::{Deserialize, Serialize};
+
+use super::{Lead, Pentanomial, normal_quantile, risk, student_quantile};
 
 /// With fewer rounds than this, a run of luck can leave almost no variance to be seen.
 const FEW_ROUNDS: u64 = 30;
 /// A variance of less than this part of the squared mean is left by rounding alone.
 const ROUNDING: f64 = 1e-14;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum Tally {
     /// Pairs of games; the lead is in Elo.
     Pairs(Pentanomial),
@@ -15,7 +18,7 @@ pub(crate) enum Tally {
     Differences(Differences),
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Differences {
     pub count: u64,
     pub sum: f64,
@@ -67,17 +70,17 @@ impl Tally {
 
     /// The first side's lead, with half its 95% interval. It exceeds that half exactly when
     /// [`interval`](Self::interval) lies above zero at a first proof's risk.
-    pub fn lead(&self) -> Estimate {
+    pub fn lead(&self) -> Lead {
         let [low, high] = self.interval(risk(1));
         let (value, usual) = match self {
-            _ if self.rounds() == 0 => return Estimate::default(),
+            _ if self.rounds() == 0 => return Lead::default(),
             Self::Pairs(pairs) => (pairs.elo().value, pairs.elo().error),
             Self::Differences(_) => (self.moments().0, (high - low) / 2.0),
         };
         // The field's usual error is the mean of two unequal sides, and trusts a few pairs too much.
         let agrees = (value > usual) == (low > 0.0);
         let error = if agrees { usual } else { value - low };
-        Estimate { value, error }
+        Lead { value, error }
     }
 
     /// The leads that the true one is below, and above, with chance `risk` each.

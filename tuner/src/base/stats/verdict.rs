@@ -1,6 +1,6 @@
 //! When a match is over, whether it proves a gain, and the error budget that proofs share.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Sprt, Tally};
 
@@ -14,7 +14,8 @@ pub(crate) fn risk(attempt: u32) -> f64 {
 }
 
 /// When a match ends.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum Length {
     Pairs(u64),
     Sprt(Sprt),
@@ -47,7 +48,7 @@ impl Length {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Verdict {
     Improved,
@@ -73,5 +74,35 @@ impl From<bool> for Verdict {
         } else {
             Self::Unproven
         }
+    }
+}
+
+/// A finished match of the champion against the start.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Proof {
+    pub verdict: Verdict,
+    /// Empty when the champion was still the start.
+    pub tally: Tally,
+    /// The chance of a false `improved` that this proof was allowed.
+    pub risk: f64,
+    /// The generation that bred the champion.
+    pub generation: u64,
+    /// The limit of its games, where that was not the run's own.
+    pub limit: Option<String>,
+}
+
+impl Proof {
+    pub fn is_won(&self) -> bool {
+        self.verdict == Verdict::Improved
+    }
+
+    /// Whether it shows the champion weaker than the start.
+    pub fn refutes(&self) -> bool {
+        self.tally.rounds() > 0 && self.tally.interval(risk(1))[1] < 0.0
+    }
+
+    /// The interval that had to lie above zero; none if no game was played.
+    pub fn interval(&self) -> Option<[f64; 2]> {
+        (self.tally.rounds() > 0).then(|| self.tally.interval(self.risk))
     }
 }

@@ -3,17 +3,18 @@
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+
+use serde::{Deserialize, Serialize};
 
 use super::record::game_pgn;
-use super::{Arena, PairJob, PairResult, Take, WorkerRate};
+use super::{PairJob, PairResult};
 use crate::base::error::{Error, Result};
-use crate::chess::probing::{ProbeJob, ProbeResult};
+
 use crate::formats::pgn;
-use crate::system::{disk, lock};
+use crate::system::disk;
 
 /// How far a file had come, for a checkpoint.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct GameFileMark {
     pub bytes: u64,
     pub pairs: u64,
@@ -108,48 +109,4 @@ fn site_of(folder: &Path) -> String {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     let checksum = crc32fast::hash(folder.as_os_str().as_encoded_bytes());
     format!("{name} {checksum:08x}")
-}
-
-/// Pairs with their moves, kept until the step that played them is known to count.
-#[derive(Clone, Default)]
-pub(crate) struct KeptPairs(Arc<Mutex<Vec<(PairJob, PairResult)>>>);
-
-impl KeptPairs {
-    /// An arena that plays as `arena` does, and keeps every pair here.
-    pub fn record(&self, arena: Box<dyn Arena>) -> Box<dyn Arena> {
-        Box::new(Recording(arena, self.clone()))
-    }
-
-    pub fn take(&self) -> Vec<(PairJob, PairResult)> {
-        std::mem::take(&mut lock(&self.0))
-    }
-}
-
-struct Recording(Box<dyn Arena>, KeptPairs);
-
-impl Arena for Recording {
-    fn play(
-        &mut self,
-        jobs: &[PairJob],
-        on_pair: &(dyn Fn() + Sync),
-        take: Take<'_>,
-    ) -> Result<()> {
-        let Self(arena, kept) = self;
-        let mut jobs = jobs.to_vec();
-        jobs.iter_mut()
-            .for_each(|job| job.keep = job.keep.and_moves());
-        let mut in_turn = jobs.iter();
-        arena.play(&jobs, on_pair, &mut |pair| {
-            lock(&kept.0).extend(in_turn.next().map(|job| (job.clone(), pair.clone())));
-            take(pair)
-        })
-    }
-
-    fn probe(&mut self, jobs: &[ProbeJob]) -> Result<Vec<ProbeResult>> {
-        self.0.probe(jobs)
-    }
-
-    fn workers(&self) -> Vec<WorkerRate> {
-        self.0.workers()
-    }
 }

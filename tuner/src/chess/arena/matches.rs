@@ -1,17 +1,28 @@
 //! The match loop, through which every game is played.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use serde_json::json;
 
 use super::{Arena, Entrant, Keep, PairJob, PairResult};
+use crate::base::budget::Meter;
 use crate::base::error::Result;
 use crate::chess::game::Rules;
 use crate::chess::openings::OpeningSampler;
+use crate::system::{Outbox, Receipts};
+
+/// The first moments of a batch are played again sooner than they are written down.
+const UNRECEIPTED: Duration = Duration::from_secs(1);
+
+/// Pairs with their moves, on their way to a PGN file.
+pub(crate) type KeptPairs = Outbox<(PairJob, PairResult)>;
 
 /// Games in one arena, under one set of rules.
 pub(crate) struct Match {
     pub arena: Box<dyn Arena>,
     pub rules: Rules,
+    pub kept: Option<KeptPairs>,
+    pub receipts: Receipts,
     meter: Meter,
 }
 
@@ -20,6 +31,8 @@ impl Match {
         Self {
             arena,
             rules,
+            kept: None,
+            receipts: Receipts::default(),
             meter,
         }
     }
@@ -32,31 +45,55 @@ impl Match {
         meetings: impl Iterator<Item = ([Entrant; 2], Keep)>,
         mut count: impl FnMut(&PairJob, &PairResult) -> Result<bool>,
     ) -> Result<()> {
-        let job = |(players, keep)| {
+        let job = |(players, keep): (_, Keep)| {
             Ok(PairJob {
                 players,
                 opening: openings.deal()?,
                 rules: self.rules,
-                keep,
+                keep: self.kept.as_ref().map_or(keep, |_| keep.and_moves()),
             })
         };
         let jobs = meetings.map(job).collect::<Result<Vec<_>>>()?;
-        let mut in_turn = jobs.iter();
-        let mut take = |pair| in_turn.next().map_or(Ok(false), |job| count(job, &pair));
-        self.arena.play(&jobs, &|| self.meter.add(2), &mut take)
-    }
-}
-
-/// Counts games or evaluations as they end, for a display on another thread.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Meter(Arc<AtomicU64>);
-
-impl Meter {
-    pub fn add(&self, count: u64) {
-        self.0.fetch_add(count, Ordering::Relaxed);
-    }
-
-    pub fn read(&self) -> u64 {
-        self.0.load(Ordering::Relaxed)
+        let mut hear = |job: &PairJob, pair: PairResult| {
+            let wants_more = count(job, &pair);
+            (self.kept.iter()).for_each(|kept| kept.add((job.clone(), pair.clone())));
+            wants_more
+        };
+        let request = |job: &PairJob| {
+            json!([job.players, job.opening.fen(), job.rules, job.keep]).to_string()
+        };
+        let (mut due, began) = (Vec::new(), Instant::now());
+        let is_resumed = self.receipts.has_unused();
+        let mut paid: Vec<Option<PairResult>> = (jobs.iter())
+            .map(|job| is_resumed.then(|| self.receipts.take(&request(job)))?)
+            .collect();
+        for (job, _) in jobs.iter().zip(&paid).filter(|(_, paid)| paid.is_none()) {
+            due.push(job.clone());
+        }
+        self.meter.add(2 * (jobs.len() - due.len()) as u64);
+        let mut next = 0;
+        // Takes a pair that was just played, if there is one, and those around it that were paid for.
+        let mut take = |mut played: Option<PairResult>| {
+            while let Some(job) = jobs.get(next) {
+                let receipted = |pair: &PairResult| {
+                    if began.elapsed() > UNRECEIPTED {
+                        self.receipts.add(&request(job), pair);
+                    }
+                };
+                let Some(pair) = (paid[next].take()).or_else(|| played.take().inspect(receipted))
+                else {
+                    break;
+                };
+                next += 1;
+                if !hear(job, pair)? {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        };
+        if take(None)? && !due.is_empty() {
+            (self.arena).play(&due, &|| self.meter.add(2), &mut |pair| take(Some(pair)))?;
+        }
+        Ok(())
     }
 }

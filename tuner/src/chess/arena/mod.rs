@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cluster")]
 pub(crate) mod cluster;
+mod counters;
 mod game_file;
 mod health;
 mod labels;
@@ -11,7 +12,7 @@ mod players;
 mod record;
 mod runner;
 mod server;
-pub(crate) mod simulated;
+
 mod threads;
 
 use std::sync::Arc;
@@ -24,8 +25,9 @@ use crate::chess::game::{EmbeddedEngine, Ending, Fault, Rules};
 use crate::chess::openings::Book;
 use crate::chess::probing::{ProbeJob, ProbeResult};
 use crate::chess::uci::{UciEngine, preflight};
-pub(crate) use game_file::{GameFile, GameFileMark, KeptPairs};
-pub(crate) use matches::{Match, Meter};
+pub(crate) use counters::Counters;
+pub(crate) use game_file::{GameFile, GameFileMark};
+pub(crate) use matches::{KeptPairs, Match};
 pub(crate) use players::AnyPlayer;
 use runner::PairRunner;
 #[cfg(not(feature = "cluster"))]
@@ -56,7 +58,7 @@ pub(crate) trait Arena {
 }
 
 /// What one worker has done for a run.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct WorkerRate {
     pub name: String,
     pub games: u64,

@@ -8,6 +8,9 @@ use super::{Game, Go, MATE_CENTIPAWNS, Player, Reply, Trouble};
 use crate::base::error::{Error, Result};
 use crate::base::stop;
 
+/// The group of its weights that steer the search.
+pub(crate) const SEARCH_GROUP: &str = "search.";
+
 /// The embedded engine with some of its weights left open.
 #[derive(Clone, Debug)]
 pub(crate) struct EmbeddedEngine {

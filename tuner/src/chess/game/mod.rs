@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::error::Error;
 pub(crate) use adjudication::{DrawRule, ResignRule};
-pub(crate) use embedded::{EmbeddedEngine, EmbeddedPlayer};
+pub(crate) use embedded::{EmbeddedEngine, EmbeddedPlayer, SEARCH_GROUP};
 pub(crate) use limit::{Go, Limit, Rules};
 pub(crate) use play::{Played, play};
 pub(crate) use referee::{Ending, Game, Outcome};

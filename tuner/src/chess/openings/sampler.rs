@@ -8,6 +8,8 @@ use highlander_engine::Position;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
+use serde::{Deserialize, Serialize};
+
 use super::Book;
 use crate::base::error::{Error, Result};
 use crate::base::streams::{Purpose, Stream, stream};
@@ -28,7 +30,7 @@ pub(crate) enum OpeningSplit {
 }
 
 /// How far a sampler has come.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Dealt {
     /// The count at the start of the present match.
     pub since: u64,

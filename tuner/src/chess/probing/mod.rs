@@ -32,7 +32,7 @@ pub(crate) struct Style {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Task {
+pub(crate) enum Request {
     /// Reads the scores under each set of values in turn.
     Scores(Vec<Vec<f64>>),
     /// Reads the scores under one set, in a way that the engine may not know. It ends at the first stall.
@@ -46,7 +46,7 @@ pub(crate) struct ProbeJob {
     pub style: Style,
     /// From [`Position::pack`].
     pub positions: Vec<[u8; 32]>,
-    pub task: Task,
+    pub request: Request,
 }
 
 /// Centipawns for White, each with the index of its set of values or of its parameter.
@@ -67,17 +67,17 @@ impl ProbeJob {
     #[cfg(feature = "cluster")]
     pub fn fits(&self, weights: usize) -> bool {
         let all_fit = |sets: &[Vec<f64>]| sets.iter().all(|values| values.len() == weights);
-        match &self.task {
-            Task::Scores(sets) => all_fit(sets),
-            Task::Trial(values) => values.len() == weights,
-            Task::Sweep(sweep) => all_fit(&sweep.ends) && sweep.tree.is_sound(weights),
+        match &self.request {
+            Request::Scores(sets) => all_fit(sets),
+            Request::Trial(values) => values.len() == weights,
+            Request::Sweep(sweep) => all_fit(&sweep.ends) && sweep.tree.is_sound(weights),
         }
     }
 
     pub fn run(&self, engine: &UciEngine) -> Result<ProbeResult> {
         let question = |bytes| self.style.query.about(&Position::unpack(bytes)?);
-        let is_trial = matches!(self.task, Task::Trial(_));
-        let mut prober = Prober {
+        let is_trial = matches!(self.request, Request::Trial(_));
+        let mut asker = Asker {
             style: self.style,
             is_trial,
             scorer: Scorer::new(engine, is_trial),
@@ -85,20 +85,22 @@ impl ProbeJob {
             result: ProbeResult::default(),
         };
         let count = self.positions.len();
-        let readings = match &self.task {
-            Task::Sweep(sweep) => sweep.run(count, |values, asked| prober.score(values, asked))?,
-            Task::Scores(sets) => prober.score_all(sets)?,
-            Task::Trial(values) => prober.score_all(std::slice::from_ref(values))?,
+        let readings = match &self.request {
+            Request::Sweep(sweep) => {
+                sweep.run(count, |values, asked| asker.score(values, asked))?
+            }
+            Request::Scores(sets) => asker.score_all(sets)?,
+            Request::Trial(values) => asker.score_all(std::slice::from_ref(values))?,
         };
         Ok(ProbeResult {
             readings,
-            cost: prober.result.cost.saturating_add(prober.scorer.nodes),
-            ..prober.result
+            cost: asker.result.cost.saturating_add(asker.scorer.nodes),
+            ..asker.result
         })
     }
 }
 
-struct Prober<'a> {
+struct Asker<'a> {
     style: Style,
     is_trial: bool,
     scorer: Scorer<'a>,
@@ -106,7 +108,7 @@ struct Prober<'a> {
     result: ProbeResult,
 }
 
-impl Prober<'_> {
+impl Asker<'_> {
     fn has_given_up(&self) -> bool {
         let weight = |fault: &Fault| match fault.kind {
             FaultKind::Stall if self.is_trial => MOST_CRASHES,

@@ -132,6 +132,6 @@ mod tests {
         for name in ["NodeTMBase", "tm_soft", "Slow Mover", "OptTimeScale"] {
             assert!(manages_time(name), "{name}");
         }
-        assert!(!manages_time("Estimate") && !manages_time("PinchBonus"));
+        assert!(!manages_time("Lead") && !manages_time("PinchBonus"));
     }
 }

@@ -4,7 +4,7 @@ use rand::Rng;
 use rand_distr::StandardNormal;
 
 use crate::base::streams::{Purpose, Stream, stream};
-use crate::chess::arena::simulated::{Landscape, Terrain};
+use crate::tune::landscape::{Landscape, Terrain};
 
 /// What a game on the cheap rung costs: 500 nodes against 4,000, with their overhead.
 pub(super) const RUNG_COST: f64 = 0.16;

@@ -5,15 +5,18 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
+use crate::base::budget::{Cost, Meter, Spent};
 use crate::base::error::Result;
+use crate::base::span::Span;
+use crate::base::streams::{Purpose, stream};
 use crate::chess::arena::cluster::{Coordinator, Crowd};
-use crate::chess::arena::{Engine, Match, Meter, Server, WorkerLog};
+use crate::chess::arena::{Engine, Match, Server, WorkerLog};
 use crate::chess::game::EmbeddedEngine;
 use crate::chess::openings::Book;
-use crate::method::Driver;
-use crate::objective::Tournament;
 use crate::plan;
-use crate::plan::config::{Config, Span};
+use crate::plan::config::Config;
+use crate::tune::strategy::Kind;
+use crate::tune::{Judge, Tournament};
 
 /// How busy one coordinator keeps many simulated cores
 #[derive(clap::Args)]
@@ -58,18 +61,25 @@ pub(crate) fn run(args: &Args, log: WorkerLog) -> Result<Load> {
     let pair_time = Duration::from_secs_f64(args.pair_time.0);
     let crowd = Crowd::join(&mut coordinator, server, start.len(), cores, pair_time)?;
     let games = Match::new(Box::new(coordinator), rules, Meter::default());
-    let tournament = Tournament::new(
-        games,
-        plan.limits(),
-        Book::load(None)?.0,
-        plan.seed(),
-        false,
+    let (rungs, book) = (
+        vec![(rules.limit, Cost::ONE)],
+        (Book::load(None)?.0, plan.seed),
     );
-    let mut driver = Driver::new(&plan, Box::new(tournament), 0)?;
-
-    let began = Instant::now();
-    (0..args.generations).try_for_each(|_| driver.live_generation().map(drop))?;
-    let (seconds, games) = (began.elapsed().as_secs_f64(), driver.state.spent.count);
+    let mut judge = Tournament::new(
+        games,
+        rungs,
+        book,
+        Default::default(),
+        None,
+        Default::default(),
+    )?;
+    let (mut heir, mut spent, began) =
+        (plan.strategy(Kind::Heir)?, Spent::default(), Instant::now());
+    for number in 0..args.generations {
+        let generation = heir.ask(0.0, &mut stream(plan.seed, Purpose::Breeding, number, 0));
+        heir.tell(&generation, &judge.score(&generation, 0, &mut spent)?);
+    }
+    let (seconds, games) = (began.elapsed().as_secs_f64(), spent.count);
     Ok(Load {
         busy: crowd.busy_time().as_secs_f64() / seconds / cores as f64,
         cores,

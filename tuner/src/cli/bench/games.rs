@@ -68,7 +68,11 @@ pub(crate) fn run(args: Args, resources: &Resources) -> Result<Speed> {
     let (began, used_before) = (Instant::now(), platform::processor_time());
     run.work(&mut ())?;
     let seconds = began.elapsed().as_secs_f64();
-    let (games, nodes) = (run.view().state.spent.count, run.view().counters.nodes);
+    let state = run.view().state;
+    let (games, nodes) = (
+        state.ledger().spent.count,
+        state.played().map_or(0, |played| played.counters.nodes),
+    );
     drop(run);
     let used = args.engine.and(platform::processor_time().zip(used_before));
     let last_bench = highlander_engine::bench();

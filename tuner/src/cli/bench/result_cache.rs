@@ -11,14 +11,15 @@ use serde::{Deserialize, Serialize};
 use super::strategies::Args;
 use crate::base::error::{Error, Result};
 use crate::base::stats::{Length, Pentanomial};
+use crate::chess::game::SEARCH_GROUP;
 use crate::chess::openings::Book;
 use crate::plan::config::{Config, Play, Seed};
-use crate::plan::{self, SEARCH_GROUP, players};
+use crate::plan::{self, players};
 use crate::run::store::MatchResult;
 use crate::run::store::{CANDIDATE_FILE, Output, write_atomically};
 use crate::run::{Resources, Run, Standalone};
-use crate::strategy::{Kind, Settings};
 use crate::system::{Scratch, platform};
+use crate::tune::strategy::{Kind, Settings};
 
 /// Which of the evaluation's weights are tuned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,7 +93,7 @@ impl Entry {
             start: Some("material".to_owned()),
             games: Some(self.games),
             seed: Some(Seed(seed)),
-            strategy: Some(self.kind),
+            strategy: Some(plan::Kind::Tune(self.kind)),
             fitted_child: Some(self.fitted_child),
             skip,
             play,

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::cases::{CASES, Case, RUNG_COST};
 use crate::base::error::{Error, Result};
-use crate::strategy::{self, Kind, Settings};
+use crate::tune::strategy::{self, Kind, Settings};
 
 /// The SPSA settings among which hindsight chooses, as multiples of `c_end` and values of `r_end`.
 const C_SCALES: [f64; 4] = [1.0, 2.0, 4.0, 8.0];

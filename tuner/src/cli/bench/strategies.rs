@@ -9,7 +9,7 @@ use statrs::statistics::Statistics;
 use super::result_cache::{Champion, Entry, ResultCache, Scope};
 use crate::base::error::Result;
 use crate::base::stats::{Pentanomial, student_quantile};
-use crate::strategy::Kind;
+use crate::tune::strategy::Kind;
 
 /// The multiples of the usual `c_end`, and the values of `r_end`, among which SPSA gets its best.
 const C_SCALES: [f64; 4] = [0.5, 1.0, 2.0, 4.0];

@@ -58,7 +58,7 @@ pub(crate) fn read(path: &Path, kind: Kind, visit: Visit) -> Result<(&'static st
         }
         Kind::Config => {
             let (plan, mut warnings) = plan::resolve(Config::read(path)?)?;
-            Resources::default().unsaved(&plan, &mut warnings)?;
+            Resources::default().unsaved(&plan, true, &mut warnings)?;
             for parameter in plan.space.iter() {
                 let numbers = [parameter.start, parameter.min, parameter.max].map(Some);
                 visit(&|| row(&parameter.name, &numbers));

@@ -9,15 +9,13 @@ use highlander_engine::Weights;
 
 use crate::base::error::{Error, Result};
 use crate::base::space::Parameter;
+use crate::chess::game::SEARCH_GROUP;
 use crate::chess::uci::option_names::{is_housekeeping, is_preference};
 use crate::chess::uci::{Greeting, UciEngine, preflight};
 use crate::formats::params;
 use crate::plan::config::weights::{self, Assignment};
 use crate::plan::config::{Config, ParameterConfig};
 use listing::{as_asked, check_value, of_entry};
-
-/// The group of the embedded engine's weights that steer its search.
-pub(crate) const SEARCH_GROUP: &str = "search.";
 
 #[derive(Clone, Debug)]
 struct Item {
@@ -168,10 +166,14 @@ impl Catalog {
             }
         }
         for (name, asked) in &config.parameters {
-            self.list(name, asked, &|cause| config.source.error(name, cause))?;
+            self.list(name, asked, &|cause| {
+                config.source.error_in("parameters", name, cause)
+            })?;
         }
         for (name, value) in &config.fixed {
-            let item = self.set(name, value.0, &|cause| config.source.error(name, cause))?;
+            let item = self.set(name, value.0, &|cause| {
+                config.source.error_in("fixed", name, cause)
+            })?;
             (item.is_offered, item.is_listed) = (false, false);
         }
         let start = weights::read(config.start.as_deref().unwrap_or("default"))?;
@@ -184,7 +186,7 @@ impl Catalog {
         self.assign(&start)?;
         for Item { parameter, .. } in self.items.iter().filter(|item| item.is_listed) {
             check_value(parameter, parameter.start)
-                .map_err(|cause| config.source.error(&parameter.name, cause))?;
+                .map_err(|cause| config.source.error_in("parameters", &parameter.name, cause))?;
         }
         Ok(())
     }
@@ -252,12 +254,15 @@ impl Catalog {
             let declared = self
                 .get(name)
                 .map_or(Ok(()), |one| check_value(one, value.0));
-            declared.map_err(|cause| config.source.error(name, cause))?;
+            declared.map_err(|cause| config.source.error_in("baseline", name, cause))?;
         }
         self.apply(config)?;
         if let Some(name) = baseline.keys().find(|name| self.get(name).is_none()) {
             let cause = format!("the baseline has \"{name}\", which is no parameter");
-            return Err(config.source.error(name, cause).suggest(name, self.names()));
+            return Err(config
+                .source
+                .error_in("baseline", name, cause)
+                .suggest(name, self.names()));
         }
         Ok(baseline
             .into_iter()

@@ -61,19 +61,20 @@ impl Catalog {
             *is_listed || (*is_offered && !has_list && may_be_picked)
         };
         let compile = |patterns: &[String], must_pick: bool| -> Result<Vec<WildMatch>> {
+            let key = if must_pick { "only" } else { "skip" };
             let one = |text: &String| {
                 let pattern = WildMatch::new_case_insensitive(text);
                 let is_matched = |item: &&Item| pattern.matches(&item.parameter.name);
                 let mut matched = self.items.iter().filter(is_matched).peekable();
                 if matched.peek().is_none() {
                     return Err(source
-                        .error(text, format!("no parameter matches \"{text}\""))
+                        .error_in(key, text, format!("no parameter matches \"{text}\""))
                         .suggest(text, self.names())
                         .hint("* stands for any text, as in 'king*'"));
                 }
                 if must_pick && !matched.any(is_candidate) {
                     let cause = format!("\"{text}\" matches nothing that is up for tuning");
-                    return Err(source.error(text, cause).hint("fixed values, and settings such as Hash, are tuned only when listed as parameters; a check or combo option also when named in full"));
+                    return Err(source.error_in(key, text, cause).hint("fixed values, and settings such as Hash, are tuned only when listed as parameters; a check or combo option also when named in full"));
                 }
                 Ok(pattern)
             };

@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 
-use super::{Budget, CommandConfig, Config, EngineConfig, OptionValue, Play, Span};
+use super::{CommandConfig, Config, EngineConfig, OptionValue, Play};
+use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
+use crate::base::span::Span;
 use crate::base::stats::{Length, Sprt, SprtModel};
 use crate::system::CommandLine;
 
@@ -91,6 +93,7 @@ impl TuneFlags {
     pub fn into_config(self, earlier: Option<&Config>) -> Result<(Config, bool)> {
         let file = self.config.as_deref().map(Config::read).transpose()?;
         let mut config = file.unwrap_or_default();
+        let as_written = serde_json::json!(config);
         let has_new_limit = self.play.has_limit()? || self.top.0.contains_id("target");
         if let Some(mut earlier) = earlier.cloned() {
             if has_new_limit {
@@ -143,6 +146,8 @@ impl TuneFlags {
             options.retain(|other, _| !other.eq_ignore_ascii_case(&name));
             options.insert(name, OptionValue::Text(value));
         }
+        let now = serde_json::json!(config);
+        config.source.note_flags("", &as_written, &now);
         let is_demonstration = self.config.is_none()
             && earlier.is_none()
             && config.engine.is_none()

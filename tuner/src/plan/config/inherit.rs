@@ -1,7 +1,7 @@
 //! What a new run takes over from the config of an earlier one.
 
 use super::{Config, EngineConfig, Play};
-use crate::strategy::Settings;
+use serde_json::json;
 
 const FITTED_CHILD: &str = "fitted_child";
 const CHILDREN: &str = "children";
@@ -63,11 +63,14 @@ impl Config {
             && asked.strategy.is_none_or(|kind| Some(kind) == old.strategy)
         {
             self.strategy = old.strategy;
-            let is_chosen = old.strategy == Some(crate::strategy::Kind::Classic) && !kept(CHILDREN);
-            self.method.fill_from(Settings {
-                children: old.method.children.filter(|_| !is_chosen),
-                ..old.method
-            });
+            let is_chosen = old.strategy == Some(crate::plan::Kind::CLASSIC) && !kept(CHILDREN);
+            let (mut method, before) = (json!(self.method), json!(old.method));
+            for (key, value) in before.as_object().into_iter().flatten() {
+                if !(self.source.has(&format!("method.{key}")) || (is_chosen && key == CHILDREN)) {
+                    method[key] = value.clone();
+                }
+            }
+            self.method = serde_json::from_value(method).unwrap_or_default();
         }
         if self.budget().is_none() {
             (self.games, self.evaluations, self.time) = (old.games, old.evaluations, old.time);

@@ -15,14 +15,15 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
+use crate::base::span::Span;
 use crate::chess::game::{DrawRule, Limit, ResignRule, Rules, TimeControl};
-pub(crate) use crate::formats::duration::Span;
-use crate::strategy;
+use crate::tune::strategy;
 use flags::on_or_off;
 pub(crate) use parameter::{ChoicesConfig, ParameterConfig, ScaleName};
 pub(crate) use source::Source;
-pub(crate) use values::{Budget, LimitSpec, Number, OptionValue, Seed};
+pub(crate) use values::{LimitSpec, Number, OptionValue, Seed};
 
 /// The version of the config format, which the copy in a run folder states.
 pub(crate) const FORMAT: u32 = 1;
@@ -55,7 +56,7 @@ pub(crate) struct Config {
     pub pgn: Option<PathBuf>,
     /// How the next parent is chosen [default: heir; portfolio for an exact command]
     #[arg(long)]
-    pub strategy: Option<strategy::Kind>,
+    pub strategy: Option<super::Kind>,
     /// The limit at which the engine is meant to be strong: nodes=N, depth=N, movetime=MS or tc=10+0.1
     ///
     /// Challenges, the proof and the verdict are at the target, and --games counts the cost of games there. Tuning also uses cheaper limits, as far as they hold at the target; a limit such as --nodes is then the cheapest.
@@ -219,10 +220,10 @@ impl Play {
     /// The key to blame when there are no `rules`.
     pub fn doubtful_key(&self) -> &'static str {
         match (self.limit(), self.movetime, self.depth) {
-            (Ok(_), ..) => "adjudicate",
-            (_, Some(_), _) => "movetime",
-            (_, _, Some(_)) => "depth",
-            _ => "nodes",
+            (Ok(_), ..) => "play.adjudicate",
+            (_, Some(_), _) => "play.movetime",
+            (_, _, Some(_)) => "play.depth",
+            _ => "play.nodes",
         }
     }
 

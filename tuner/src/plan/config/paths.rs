@@ -52,8 +52,12 @@ impl Config {
         let engine = self
             .engine
             .iter_mut()
-            .map(|of| ("command", &mut of.command));
-        engine.chain(self.command.iter_mut().map(|of| ("run", &mut of.run)))
+            .map(|of| ("engine.command", &mut of.command));
+        engine.chain(
+            self.command
+                .iter_mut()
+                .map(|of| ("command.run", &mut of.run)),
+        )
     }
 
     /// Takes note that the run's folder was `then` and is `now`. A path that is gone is replaced

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use serde_json::{Value, json};
 use toml::de::{DeTable, DeValue};
 
 use super::{Config, FORMAT};
@@ -14,6 +15,8 @@ use crate::formats::text;
 pub(crate) struct Source {
     path: PathBuf,
     text: String,
+    /// The keys whose values came from a flag after all.
+    overridden: Vec<String>,
 }
 
 impl Source {
@@ -21,6 +24,7 @@ impl Source {
         Self {
             path: path.to_owned(),
             text,
+            overridden: Vec::new(),
         }
     }
 
@@ -63,12 +67,56 @@ impl Source {
         error.hint(format!("known here: {}", known.join(", ")))
     }
 
-    /// An error at the line where `word` stands as a key or a string; at no line if it came from a flag.
-    pub fn error(&self, word: &str, cause: impl Display) -> Error {
-        let table = DeTable::parse(&self.text).map(|table| DeValue::Table(table.into_inner()));
-        match table.ok().and_then(|table| offset_of(word, &table, 0)) {
+    /// An error at the line of `key`, as in `play.nodes`; at no line if the file did not set it.
+    pub fn error(&self, key: &str, cause: impl Display) -> Error {
+        self.error_at(key, None, cause)
+    }
+
+    /// The same for the entry `name` of the table or list at `key`.
+    pub fn error_in(&self, key: &str, name: &str, cause: impl Display) -> Error {
+        self.error_at(key, Some(name), cause)
+    }
+
+    fn error_at(&self, key: &str, name: Option<&str>, cause: impl Display) -> Error {
+        let path: Vec<&str> = key.split('.').chain(name).collect();
+        match self
+            .offset_of(&path)
+            .filter(|_| !self.overridden.contains(&path.join(".")))
+        {
             Some(offset) => Error::at(&self.path, self.line_at(offset), cause),
             None => Error::input(cause),
+        }
+    }
+
+    /// Whether the file sets `key`.
+    pub fn has(&self, key: &str) -> bool {
+        self.offset_of(&Vec::from_iter(key.split('.'))).is_some()
+    }
+
+    fn offset_of(&self, path: &[&str]) -> Option<usize> {
+        let root = DeValue::Table(DeTable::parse(&self.text).ok()?.into_inner());
+        let found = path
+            .iter()
+            .try_fold((0, &root), |(_, value), &step| match value {
+                DeValue::Table(table) => (table.iter())
+                    .find(|(key, _)| key.get_ref() == step)
+                    .map(|(key, value)| (key.span().start, value.get_ref())),
+                DeValue::Array(items) => (items.iter())
+                    .find(|item| item.get_ref().as_str() == Some(step))
+                    .map(|item| (item.span().start, item.get_ref())),
+                _ => None,
+            });
+        Some(found?.0)
+    }
+
+    /// Takes note of the keys under `prefix` to which flags have given other values than the `file`.
+    pub(super) fn note_flags(&mut self, prefix: &str, file: &Value, now: &Value) {
+        for (key, value) in file.as_object().into_iter().flatten() {
+            if value.is_object() {
+                self.note_flags(&format!("{prefix}{key}."), value, &now[key]);
+            } else if *value != now[key] {
+                self.overridden.push(format!("{prefix}{key}"));
+            }
         }
     }
 
@@ -78,27 +126,9 @@ impl Source {
     }
 }
 
-/// Where `word` first stands in `value`, which itself stands at `offset`.
-fn offset_of(word: &str, value: &DeValue<'_>, offset: usize) -> Option<usize> {
-    let inside =
-        |value: &toml::Spanned<DeValue<'_>>| offset_of(word, value.get_ref(), value.span().start);
-    match value {
-        DeValue::String(text) => (text == word).then_some(offset),
-        DeValue::Array(items) => items.iter().find_map(inside),
-        DeValue::Table(table) => table
-            .iter()
-            .filter_map(|(key, value)| {
-                let own = (key.get_ref() == word).then(|| key.span().start);
-                own.or_else(|| inside(value))
-            })
-            .min(),
-        _ => None,
-    }
-}
-
 /// Where a key belongs, for one that was put in the wrong table.
 fn home_of(key: &str) -> Option<String> {
-    let keys = serde_json::json!(Config {
+    let keys = json!(Config {
         engine: Some(Default::default()),
         command: Some(Default::default()),
         fit: Some(Default::default()),

@@ -3,27 +3,6 @@
 use crate::chess::game::Limit;
 use serde::{Deserialize, Serialize};
 
-use super::Span;
-
-/// The whole of what a run may spend: tuning, challenges and proof.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Budget {
-    /// Games, or evaluations.
-    Count(u64),
-    /// Running time.
-    Time(Span),
-}
-
-impl Budget {
-    /// The budget in words, counting in `unit`.
-    pub fn describe(self, unit: &str) -> String {
-        match self {
-            Self::Count(count) => format!("{count} {unit}"),
-            Self::Time(span) => span.into(),
-        }
-    }
-}
-
 /// The value of a UCI option, which a config may write without quotes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(

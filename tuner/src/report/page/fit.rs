@@ -4,8 +4,8 @@ use maud::{Markup, html};
 
 use super::Section;
 use super::chart::{Axis, Chart, Series};
+use crate::minimize::regression::{Plot, Summary};
 use crate::plan::{Exact, Task};
-use crate::regression::{Fit, Plot};
 use crate::report::{Report, words};
 
 const DATA: Series = ("crowned", "Data");
@@ -16,7 +16,7 @@ const MOST_IN_TABLE: usize = 12;
 const RESIDUAL: Series = (DATA.0, "");
 
 pub(super) fn section(report: &Report) -> Option<Section> {
-    let fit = report.saved.counters().fit.as_ref()?;
+    let fit = report.state().fit()?;
     let Task::Exact(Exact::Fit(settings)) = report.task() else {
         return None;
     };
@@ -49,7 +49,7 @@ pub(super) fn section(report: &Report) -> Option<Section> {
     Some(Section::new("fit", "Fit", body))
 }
 
-fn correlations(report: &Report, fit: &Fit) -> Markup {
+fn correlations(report: &Report, fit: &Summary) -> Markup {
     let names = || report.changes.iter().map(|change| &change.parameter.name);
     html! {
         @if (2..=MOST_IN_TABLE).contains(&fit.correlations.len()) {

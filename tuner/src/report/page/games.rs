@@ -3,12 +3,15 @@
 use maud::{Markup, html};
 
 use super::{Section, capitalized};
-use crate::method::Crosstable;
-use crate::objective::Counters;
+use crate::chess::arena::Counters;
 use crate::report::{Report, words};
+use crate::tune::Crosstable;
 
 pub(super) fn section(report: &Report) -> Option<Section> {
-    let (counters, table) = (report.saved.counters(), &report.state().crosstable);
+    let (counters, table) = (
+        &report.state().played()?.counters,
+        &report.state().course()?.crosstable,
+    );
     if counters.endings.is_empty() {
         return None;
     }
@@ -31,7 +34,7 @@ fn endings(counters: &Counters) -> Markup {
         table .endings {
             @for (name, &count) in endings {
                 @let share = format!("{:.1}%", percent(count));
-                tr .fault[counters.faults.contains_key(name)] {
+                tr .fault[counters.faults.0.contains_key(name)] {
                     th { (capitalized(&name.replace('-', " "))) }
                     td { (words::grouped(count)) }
                     td .steps style={ "--share:" (share) } { (share) }

@@ -118,5 +118,5 @@ fn capitalized(text: &str) -> String {
 
 /// Writes the page of the run in `folder`.
 pub(crate) fn refresh(folder: &Path) -> Result<()> {
-    write(&Report::new(SavedRun::open(folder)?)?).map(drop)
+    write(&Report::new(SavedRun::open(folder)?)).map(drop)
 }

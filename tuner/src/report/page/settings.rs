@@ -3,7 +3,8 @@
 use maud::html;
 
 use super::Section;
-use crate::plan::config::{Budget, Config, FitConfig, OptionValue};
+use crate::base::budget::Budget;
+use crate::plan::config::{Config, FitConfig, OptionValue};
 use crate::plan::{Exact, Task};
 use crate::report::next::path_word;
 use crate::report::progress::Fact;
@@ -12,14 +13,14 @@ use crate::system::secrets::{MASK, masked, may_be_secret};
 
 pub(super) fn section(report: &Report) -> Option<Section> {
     let saved = &report.saved;
-    let is_timed = matches!(saved.plan.budget(), Budget::Time(_))
+    let is_timed = matches!(saved.plan.budget, Budget::Time(_))
         || (saved.plan.task.games()).is_some_and(|games| !games.rules.limit.is_deterministic());
     let config = without_secrets(saved.plan.config().clone());
     let body = html! {
         dl .settings { @for (label, text) in settings(report, &config) { dt { (label) } dd { (text) } } }
         p .purpose {
             "Repeat the run"
-            @if report.state().period.start.count > 0 {
+            @if report.state().course().is_some_and(|course| course.period.start.count > 0) {
                 " (its budget was changed on the way, so the result will differ)"
             } @else if is_timed {
                 " (it depends on a clock, so the result will differ)"
@@ -57,7 +58,7 @@ pub(super) fn model(report: &Report, fit: &FitConfig) -> String {
 
 fn settings(report: &Report, config: &Config) -> Vec<Fact> {
     let (plan, vocabulary) = (&report.saved.plan, report.vocabulary);
-    let (mut facts, mut strategy) = (Vec::new(), plan.strategy_kind().to_string());
+    let (mut facts, mut strategy) = (Vec::new(), plan.kind.to_string());
     match &plan.task {
         Task::Games(games) => {
             let engine = config.engine.as_ref().map(|engine| engine.command.clone());
@@ -68,7 +69,7 @@ fn settings(report: &Report, config: &Config) -> Vec<Fact> {
                 .collect();
             facts.extend((!options.is_empty()).then(|| ("Options", options.join(", "))));
             facts.push(("Limit", games.rules.limit.to_string()));
-            let rungs = report.state().games_by_limit(plan).into_iter();
+            let rungs = report.view().games_by_limit().into_iter();
             let rungs: Vec<_> = rungs
                 .map(|(limit, games)| format!("{} at {limit}", words::grouped(games)))
                 .collect();
@@ -86,7 +87,7 @@ fn settings(report: &Report, config: &Config) -> Vec<Fact> {
             facts.push(("Data", fit.data.display().to_string()));
         }
     }
-    let budget = match plan.budget() {
+    let budget = match plan.budget {
         Budget::Count(count) => vocabulary.count(count),
         Budget::Time(span) => span.into(),
     };
@@ -96,7 +97,7 @@ fn settings(report: &Report, config: &Config) -> Vec<Fact> {
         ("Tuned", tuned),
         ("Strategy", strategy),
         ("Budget", budget),
-        ("Seed", plan.seed().to_string()),
+        ("Seed", plan.seed.to_string()),
     ]);
     facts
 }

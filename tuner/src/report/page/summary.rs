@@ -3,9 +3,8 @@
 use maud::{Markup, html};
 
 use super::{Section, capitalized};
-use crate::base::stats::Estimate;
-use crate::plan::{Exact, Task};
-use crate::report::function::best_score;
+use crate::base::stats::Lead;
+
 use crate::report::progress::{self, BudgetUse};
 use crate::report::{Report, words};
 
@@ -13,22 +12,16 @@ pub(super) fn verdict(report: &Report) -> Markup {
     let proof = report.proof().filter(|proof| proof.tally.rounds() > 0);
     let lead = proof.map(|proof| proof.tally.lead());
     let used = BudgetUse::of(report.view());
-    let is_finished = report.state().finished;
-    let score = best_score(report.view()).unwrap_or_default();
-    let headline = match (lead, report.task()) {
-        (Some(lead), _) => report.vocabulary.lead(lead),
-        _ if !is_finished => used.outlook().unwrap_or_default(),
-        (_, Task::Exact(Exact::Fit(_))) => format!("RSS {score}"),
-        (_, Task::Exact(Exact::Score(_))) => format!("Score {score}"),
-        (_, Task::Games(_) | Task::Noisy(_)) => "No gain shown".to_owned(),
-    };
+    let is_finished = report.ledger().finished;
+    let account = report.account();
+    let headline = account.headline().or(used.outlook()).unwrap_or_default();
     html! {
         section #verdict {
             div .answer {
                 div {
                     h1 { span .state { (report.status().name()) } " " (headline) }
-                    p .sentence { (report.verdict()) }
-                    p .note { (report.qualifications().join(" ")) }
+                    p .sentence { (account.verdict()) }
+                    p .note { (account.qualifications().join(" ")) }
                 }
                 @if let Some(lead) = lead {
                     (interval(report, lead))
@@ -48,7 +41,7 @@ pub(super) fn verdict(report: &Report) -> Markup {
 }
 
 fn figures(report: &Report) -> Vec<progress::Fact> {
-    let (state, vocabulary) = (report.state(), report.vocabulary);
+    let (state, vocabulary) = (report.ledger(), report.vocabulary);
     if !state.finished {
         let mut facts = progress::facts(report.view());
         // The verdict tells of the champion, and workers have a table of their own.
@@ -58,7 +51,7 @@ fn figures(report: &Report) -> Vec<progress::Fact> {
         return facts;
     }
     let pace = state.spent.count as f64 / state.spent.seconds.max(1e-3);
-    let faults = progress::faults(report.saved.counters());
+    let faults = progress::faults(report.state().faults());
     vec![
         (vocabulary.unit, words::grouped(state.spent.count)),
         ("time", words::duration(state.spent.seconds)),
@@ -70,7 +63,7 @@ fn figures(report: &Report) -> Vec<progress::Fact> {
 }
 
 /// The proof's interval, beside the zero that it must clear.
-fn interval(report: &Report, lead: Estimate) -> Markup {
+fn interval(report: &Report, lead: Lead) -> Markup {
     let (low, high) = (lead.value - lead.error, lead.value + lead.error);
     let (least, span) = (
         low.min(0.0),
@@ -99,7 +92,7 @@ fn interval(report: &Report, lead: Estimate) -> Markup {
 }
 
 pub(super) fn what_next(report: &Report) -> Option<Section> {
-    let advice = report.advice();
+    let advice = report.account().advice();
     let body = html! {
         div .columns {
             @if !advice.is_empty() {

@@ -4,10 +4,10 @@ use maud::{Markup, html};
 
 use super::Section;
 use super::chart::{Axis, Chart, Series};
-use crate::base::stats::{Estimate, Verdict};
-use crate::method::Proof;
+use crate::base::stats::Proof;
+use crate::base::stats::{Lead, Verdict};
 use crate::report::history::{Point, thinned};
-use crate::report::verdict::measured;
+use crate::report::tuned::measured;
 use crate::report::{Report, progress, words};
 
 const MOST_MARKS: usize = 200;
@@ -27,7 +27,7 @@ pub(super) fn section(report: &Report) -> Option<Section> {
         return None;
     }
     let body = html! {
-        @if report.task().is_exact() { (scores(report)) } @else {
+        @if report.tuned().is_none() { (scores(report)) } @else {
             (strength(report))
             p .note {
                 "The dashed line adds up the challenges, and the shade is its 95% interval. It rests on the " (report.vocabulary.unit)
@@ -43,7 +43,7 @@ pub(super) fn section(report: &Report) -> Option<Section> {
 
 /// A chart over the whole run, with its kicks marked.
 fn timeline(report: &Report, heights: Axis, kick: Series) -> Chart {
-    let end = report.state().spent.count as f64;
+    let end = report.ledger().spent.count as f64;
     let mut chart = Chart::new(Axis::spanning([0.0, end]), heights);
     for &count in thinned(&report.history.kicks, MOST_MARKS) {
         chart.moment(kick, count as f64);
@@ -55,7 +55,7 @@ fn strength(report: &Report) -> Markup {
     let (history, vocabulary) = (&report.history, report.vocabulary);
     let standings = |errors: f64| -> Vec<Point> {
         let later = history.challenges.iter().map(|challenge| {
-            let Estimate { value, error } = challenge.standing;
+            let Lead { value, error } = challenge.standing;
             [challenge.count as f64, value + errors * error]
         });
         [[0.0, 0.0]].into_iter().chain(later).collect()
@@ -90,7 +90,11 @@ fn strength(report: &Report) -> Markup {
         let series = if is_proven { PASSED } else { FAILED };
         let (lead, tip) = (
             proof.tally.lead(),
-            measured(proof, vocabulary, report.limit()),
+            measured(
+                proof,
+                vocabulary,
+                report.task().games().map(|games| games.rules.limit),
+            ),
         );
         chart.measurement(series, [place, lead.value], lead.error, &tip);
         if proofs.len() == 1 {
@@ -103,7 +107,7 @@ fn strength(report: &Report) -> Markup {
 
 /// Further proofs are outside the budget and would stand on one spot, so the earlier ones give way.
 fn placed_proofs(report: &Report) -> Vec<(f64, &Proof)> {
-    let gap = 0.025 * report.state().spent.count as f64;
+    let gap = 0.025 * report.ledger().spent.count as f64;
     let proofs = report.history.proofs.iter();
     let played = proofs.filter(|(_, proof)| proof.tally.rounds() > 0);
     let mut taken = f64::INFINITY;
@@ -127,7 +131,7 @@ fn scores(report: &Report) -> Markup {
 fn mutation(report: &Report) -> Markup {
     let sizes = &report.history.mutation_sizes;
     let heights = sizes.iter().map(|[_, size]| *size);
-    let heights = if report.task().is_exact() {
+    let heights = if report.tuned().is_none() {
         Axis::suiting(heights)
     } else {
         Axis::around(heights.chain([0.0]))

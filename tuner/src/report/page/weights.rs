@@ -38,13 +38,11 @@ pub(super) fn section(report: &Report) -> Option<Section> {
             .collect(),
         fitted: report
             .state()
-            .probing
-            .as_ref()
+            .probing()
             .map_or(&[], |probing| &probing.acting),
         most_steps: changes.iter().map(Change::steps).fold(1.0, f64::max),
         has_insights: changes.iter().any(|change| change.insight.is_some()),
-        has_other_parent: !report.task().is_exact()
-            && changes.iter().any(|change| change.parent != change.result),
+        has_other_parent: changes.iter().any(|change| change.parent != change.result),
         whole_worth: changes
             .iter()
             .map(Change::importance)
@@ -53,7 +51,9 @@ pub(super) fn section(report: &Report) -> Option<Section> {
     };
     let mut order: Vec<_> = changes.iter().enumerate().collect();
     order.sort_by(|(_, a), (_, b)| b.steps().total_cmp(&a.steps()));
-    let is_idle = report.idleness();
+    let tuned = report.tuned();
+    let idleness = tuned.as_ref().map(|tuned| tuned.idleness());
+    let is_idle = |change| idleness.as_ref().is_some_and(|is_idle| is_idle(change));
     let heading = |title: &str| html! { th { button { (title) } } };
     let body = html! {
         div .toolbar {
@@ -74,7 +74,7 @@ pub(super) fn section(report: &Report) -> Option<Section> {
             tbody { @for (index, change) in order { (row(&layout, index, change, is_idle(change))) } }
         } }
         p .note {
-            "The result is the " (if report.task().is_exact() { "best" } else { "champion's" }) " value. Steps measure the change in each " (vocabulary.weight)
+            "The result is the " (if tuned.is_none() { "best" } else { "champion's" }) " value. Steps measure the change in each " (vocabulary.weight)
             "'s own unit of mutation. A path shows the value over the run, with a line at its start. "
             @if layout.has_insights {
                 "The best value, and each move's share in whatever the whole change does, are the strategy's beliefs, not proofs."

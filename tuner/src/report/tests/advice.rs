@@ -1,6 +1,6 @@
 use super::*;
 use crate::base::streams::{Purpose, stream};
-use crate::chess::arena::simulated::{Landscape, Terrain};
+use crate::tune::landscape::{Landscape, Terrain};
 
 fn with_challenges(late: [u64; 5], crowned: bool) -> Story {
     let story = Story::new()
@@ -16,7 +16,7 @@ fn the_trend_rests_on_the_second_half_alone() {
     with_challenges(CLEAR, true).says(&["Still climbing", "+141"], &[]);
     with_challenges([10, 38, 100, 42, 10], true).says(&["No clear trend"], &[]);
     let mut story = with_challenges(LOSS, false).says(&["No late gain"], &[]);
-    story.0.has_converged = true;
+    story.saved().portrait.has_converged = true;
     story.says(&["Converged"], &[]);
 }
 
@@ -35,7 +35,7 @@ fn a_healthy_run_gets_no_advice() {
         .endings
         .insert("checkmate".to_owned(), 1000);
     story.counters().draws = 500;
-    assert!(story.0.advice().is_empty(), "{}", story.text());
+    assert!(story.0.account().advice().is_empty(), "{}", story.text());
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn draws_faults_and_a_spent_book_are_pointed_out() {
     let counters = story.counters();
     let endings = [("repetition", 850), ("checkmate", 147), ("crash", 3)];
     counters.endings = endings.map(|(name, count)| (name.to_owned(), count)).into();
-    counters.faults = [("crash".to_owned(), 3)].into();
+    counters.faults.0 = [("crash".to_owned(), 3)].into_iter().collect();
     (counters.draws, counters.extended_openings) = (850, 1200);
     story.says(
         &["85% of the games", "Faults: 3 crash", "1,200 openings"],
@@ -79,11 +79,9 @@ fn the_weights_that_truly_do_nothing_are_the_ones_without_effect() {
         strategy::rehearse(&mut *heir, &landscape, 20_000, seed);
 
         let mut story = Story::new();
-        let state = RunState {
-            generations: 1,
-            ..RunState::new(space.start())
-        };
-        story.0.changes = changes::list(&space, &state, &*heir);
+        story.saved().portrait = heir.portrait();
+        story.state().champion.values = space.start();
+        story.0.changes = changes::list(&space, story.0.saved.state());
         story.says(&[&format!("Without effect: {}. ", space[5].name)], &[]);
     }
 }

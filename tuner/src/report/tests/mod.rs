@@ -9,13 +9,16 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{History, Report, Vocabulary, changes};
+use crate::base::ledger::{Entry, Event};
+use crate::base::stats::Proof;
 use crate::base::stats::{Pentanomial, Tally, Verdict};
-use crate::method::{Entry, Event, Proof, RunState, Snapshot};
-use crate::objective::{Counters, ObjectiveState};
+use crate::chess::arena::Counters;
 use crate::plan::Plan;
 use crate::plan::config::Config;
+use crate::run::State;
 use crate::run::store::{Checkpoint, SavedRun};
-use crate::strategy;
+use crate::tune::strategy;
+use crate::tune::{Course, Judged, Saved};
 
 /// +70 ± 20 Elo in 400 games.
 const CLEAR: [u64; 5] = [0, 20, 100, 60, 20];
@@ -33,8 +36,14 @@ parameters.b = { value = 0, min = 0, max = 100, integer = true }
 
 fn saved_run(config: &str) -> SavedRun {
     let plan = Plan::new(Config::parse("run.toml".as_ref(), config.to_owned()).unwrap()).unwrap();
-    let mut state = RunState::new(plan.space.start());
-    (state.generations, state.spent.count, state.spent.seconds) = (30, 3000, 60.0);
+    let mut state = Course::new(plan.space.start());
+    (
+        state.ledger.generations,
+        state.ledger.spent.count,
+        state.ledger.spent.seconds,
+    ) = (30, 3000, 60.0);
+    state.ledger.spent.cost = crate::base::budget::Cost::of(3000.0);
+    let heir = plan.strategy(strategy::Kind::Heir).unwrap();
     let checkpoint = Checkpoint {
         config: config.to_owned(),
         start_name: "default".to_owned(),
@@ -45,12 +54,12 @@ fn saved_run(config: &str) -> SavedRun {
         positions: Default::default(),
         slopes: Default::default(),
         evaluations: Default::default(),
-        snapshot: Snapshot {
-            state,
-            strategy: plan.strategy().unwrap().save(),
-            objective: ObjectiveState::Tournament(Default::default()),
-            counters: Counters::default(),
-        },
+        state: State::Tune(Box::new(Saved {
+            course: state,
+            portrait: heir.portrait(),
+            strategy: heir.save(),
+            judge: Judged::Games(Box::default()),
+        })),
     };
     SavedRun {
         path: PathBuf::from("my run"),
@@ -76,26 +85,30 @@ impl Story {
         let saved = saved_run(config);
         Self(Report {
             vocabulary: Vocabulary::of(&saved.plan.task),
-            changes: changes::list(
-                &saved.plan.space,
-                saved.state(),
-                &*saved.strategy().unwrap(),
-            ),
+            changes: changes::list(&saved.plan.space, saved.state()),
             saved,
             warnings: Vec::new(),
             is_running: false,
             history: History::default(),
-            mutation_size: 2.0,
-            has_converged: false,
         })
     }
 
-    fn state(&mut self) -> &mut RunState {
-        &mut self.0.saved.checkpoint.snapshot.state
+    fn saved(&mut self) -> &mut Saved {
+        match &mut self.0.saved.checkpoint.state {
+            State::Tune(saved) => saved,
+            State::Minimize(_) => unreachable!(),
+        }
+    }
+
+    fn state(&mut self) -> &mut Course {
+        &mut self.saved().course
     }
 
     fn counters(&mut self) -> &mut Counters {
-        &mut self.0.saved.checkpoint.snapshot.counters
+        match &mut self.saved().judge {
+            Judged::Games(played) => &mut played.counters,
+            Judged::Scores(..) => unreachable!(),
+        }
     }
 
     fn crown(mut self, values: [f64; 2]) -> Self {
@@ -109,8 +122,8 @@ impl Story {
 
     fn challenge(mut self, count: u64, counts: [u64; 5], crowned: bool) -> Self {
         let tally = pairs(counts);
-        self.state().champion.standing += if crowned { tally.lead().value } else { 0.0 };
-        let standing = self.state().champion.standing;
+        self.state().champion.standing.value += if crowned { tally.lead().value } else { 0.0 };
+        let standing = self.state().champion.standing.value;
         let event = Event::Challenge {
             tally,
             crowned,
@@ -127,9 +140,9 @@ impl Story {
 
     fn prove(mut self, counts: [u64; 5], verdict: Verdict, limit: Option<&str>) -> Self {
         let state = self.state();
-        (state.attempts, state.finished) = (state.attempts + 1, true);
+        (state.attempts, state.ledger.finished) = (state.attempts + 1, true);
         if verdict == Verdict::Improved {
-            state.best = state.champion.values.clone();
+            state.ledger.best = state.champion.values.clone();
         }
         state.proofs.push(Proof {
             verdict,
@@ -144,10 +157,15 @@ impl Story {
     /// The state, the verdict, the advice and the commands, a line each.
     fn text(&self) -> String {
         let report = &self.0;
-        let mut lines = vec![format!("{}: {}", report.status().name(), report.verdict())];
-        lines.extend(report.qualifications());
+        let mut lines = vec![format!(
+            "{}: {}",
+            report.status().name(),
+            report.account().verdict()
+        )];
+        lines.extend(report.account().qualifications());
         lines.extend(
             report
+                .account()
                 .advice()
                 .iter()
                 .map(|advice| format!("{}: {}", advice.title, advice.text)),

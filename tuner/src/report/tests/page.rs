@@ -36,8 +36,11 @@ fn five_thousand_generations_of_a_thousand_weights_take_under_five_megabytes() {
             .map(|_| rng.random_range(-9.0..9.0))
             .collect::<Vec<f64>>()
     };
-    let state = &mut saved.checkpoint.snapshot.state;
-    (state.champion.values, state.spent.count) = (values(), 500_000);
+    let crate::run::State::Tune(state) = &mut saved.checkpoint.state else {
+        unreachable!()
+    };
+    let state = &mut state.course;
+    (state.champion.values, state.ledger.spent.count) = (values(), 500_000);
     // More paths, challenges and kicks than a run of this length has.
     let entries = (1..=5000).flat_map(|generation: u64| {
         let is_tenth = generation.is_multiple_of(10);
@@ -53,7 +56,7 @@ fn five_thousand_generations_of_a_thousand_weights_take_under_five_megabytes() {
     });
     let _folder = give_journal(&mut saved, entries);
 
-    let report = Report::new(saved).unwrap();
+    let report = Report::new(saved);
     assert_eq!(
         (report.history.mutation_sizes.len(), &report.warnings[..]),
         (5000, &[][..])

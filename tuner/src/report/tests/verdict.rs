@@ -137,7 +137,7 @@ fn an_unfinished_run_has_only_an_estimate() {
 #[test]
 fn a_run_that_tunes_on_after_a_proof_is_running_and_keeps_what_was_proven() {
     let mut story = tuned().prove(CLEAR, Improved, None);
-    (story.state().finished, story.0.is_running) = (false, true);
+    (story.state().ledger.finished, story.0.is_running) = (false, true);
     story.says(
         &["running: ", "passed an earlier proof with +70"],
         &["improved", "no proof has"],
@@ -156,9 +156,11 @@ fn a_run_folder_is_never_taken_for_built_in_weights_or_a_flag() {
 #[test]
 fn the_standing_has_faults_by_kind_workers_and_the_time_left() {
     let mut story = tuned();
-    story.state().pace = 10.0;
+    story.state().ledger.pace = 10.0;
     let counters = story.counters();
-    counters.faults = [("crash".to_owned(), 2), ("time-loss".to_owned(), 1)].into();
+    counters.faults.0 = [("crash".to_owned(), 2), ("time-loss".to_owned(), 1)]
+        .into_iter()
+        .collect();
     counters.endings = [("checkmate".to_owned(), 900)].into();
     counters.workers = vec![crate::chess::arena::WorkerRate {
         name: "attic".to_owned(),

@@ -3,22 +3,25 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
+use super::evaluations::TableMark;
 use super::files::{entries, name, write_atomically};
-use super::format_v1::{self, Fingerprints, PositionRange, Stored, TableMark};
+use super::stock::PositionRange;
 use crate::base::error::{Error, Result};
 use crate::chess::arena::GameFileMark;
-use crate::method::Snapshot;
+use crate::run::State;
 
 pub(super) const FOLDER: &str = "checkpoints";
 const MAGIC: &str = "highlander-checkpoint";
-const FORMAT: u32 = 1;
+pub(super) const FORMAT: u32 = 2;
 const LARGEST_BYTES: u64 = 256 << 20;
 /// Thinning keeps this many checkpoints: the newest few, and the rest spread over the run.
 const KEPT: usize = 32;
 const NEWEST_KEPT: usize = 3;
 
 /// All that it takes to go on. Values are in the order of the parameters that `config` names.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Checkpoint {
     /// The resolved config, as TOML. The copy in the run folder is for people.
     pub config: String,
@@ -30,9 +33,22 @@ pub(crate) struct Checkpoint {
     pub journal_bytes: u64,
     pub pgn: Option<GameFileMark>,
     pub positions: PositionRange,
+    #[serde(default)]
     pub slopes: PositionRange,
+    #[serde(default)]
     pub evaluations: TableMark,
-    pub snapshot: Snapshot,
+    pub state: State,
+}
+
+/// What a run depends on outside its folder.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Fingerprints {
+    pub book: Option<u32>,
+    pub engine: Option<u32>,
+    /// A command's program, or a fit's data.
+    pub function: Option<u32>,
+    /// How the embedded engine plays.
+    pub embedded: Option<u32>,
 }
 
 /// Why a checkpoint cannot be used.
@@ -69,11 +85,11 @@ impl Checkpoint {
     /// Adds this checkpoint to the run in `run`, and thins the older ones.
     pub(super) fn write(&self, run: &Path) -> Result<()> {
         let serial = list(run).last().map_or(0, |last| last.serial + 1);
-        let generation = self.snapshot.state.generations;
+        let generation = self.state.ledger().generations;
         let name = format!("{serial:06}-generation-{generation}.ckpt");
         let path = run.join(FOLDER).join(name);
-        let stored = format_v1::Checkpoint::store(self.clone());
-        let body = serde_json::to_string(&stored).map_err(|cause| Error::writing(&path, cause))?;
+
+        let body = serde_json::to_string(self).map_err(|cause| Error::writing(&path, cause))?;
         write_atomically(&path, seal(&body).as_bytes())?;
 
         let mut listed = list(run);
@@ -87,21 +103,18 @@ impl Checkpoint {
         }
         Ok(())
     }
+}
 
-    pub(super) fn read(path: &Path) -> Result<Self, Refusal> {
-        let read = || match fs::metadata(path)?.len() {
-            0..=LARGEST_BYTES => fs::read(path),
-            _ => Err(std::io::Error::other("it is larger than any checkpoint")),
-        };
-        let bytes = read().map_err(|cause| Refusal::Damaged(Error::in_file(path, cause)))?;
-        Self::parse(path, &bytes)
-    }
-
-    pub(super) fn parse(path: &Path, bytes: &[u8]) -> Result<Self, Refusal> {
-        let stored = serde_json::from_slice(unseal(path, bytes)?);
-        (stored.map(format_v1::Checkpoint::load))
-            .map_err(|cause| Refusal::Damaged(Error::in_file(path, cause)))
-    }
+/// The format of the checkpoint in `path`, and its body.
+pub(super) fn read(path: &Path) -> Result<(u32, serde_json::Value), Refusal> {
+    let read = || match fs::metadata(path)?.len() {
+        0..=LARGEST_BYTES => fs::read(path),
+        _ => Err(std::io::Error::other("it is larger than any checkpoint")),
+    };
+    unseal(
+        path,
+        &read().map_err(|cause| Refusal::Damaged(Error::in_file(path, cause)))?,
+    )
 }
 
 /// `body` under its header line.
@@ -112,8 +125,11 @@ pub(super) fn seal(body: &str) -> String {
     )
 }
 
-/// The body of the file at `path`, if its header is in order.
-pub(super) fn unseal<'a>(path: &Path, bytes: &'a [u8]) -> Result<&'a [u8], Refusal> {
+/// The format and the body of the file at `path`, if its header is in order.
+pub(super) fn unseal<T: serde::de::DeserializeOwned>(
+    path: &Path,
+    bytes: &[u8],
+) -> Result<(u32, T), Refusal> {
     let damaged = |cause: &str| Refusal::Damaged(Error::in_file(path, cause));
     let end = bytes.iter().position(|&byte| byte == b'\n');
     let (header, body) = bytes.split_at(end.map_or(0, |end| end + 1));
@@ -121,7 +137,10 @@ pub(super) fn unseal<'a>(path: &Path, bytes: &'a [u8]) -> Result<&'a [u8], Refus
     let [MAGIC, format, rest @ ..] = &header.split_whitespace().collect::<Vec<_>>()[..] else {
         return Err(damaged("it does not begin as a checkpoint does"));
     };
-    if format.parse().is_ok_and(|format: u32| format > FORMAT) {
+    let format = format
+        .parse()
+        .map_err(|_| damaged("its format is no number"))?;
+    if format > FORMAT {
         let cause = format!(
             "the checkpoint has format {format}, from a newer Highlander; this one reads format {FORMAT}"
         );
@@ -130,5 +149,6 @@ pub(super) fn unseal<'a>(path: &Path, bytes: &'a [u8]) -> Result<&'a [u8], Refus
     if rest != [format!("{:08x}", crc32fast::hash(body.trim_ascii_end()))] {
         return Err(damaged("it was cut or altered, and fails its checksum"));
     }
-    Ok(body)
+    let body = serde_json::from_slice(body).map_err(|cause| damaged(&cause.to_string()))?;
+    Ok((format, body))
 }

@@ -65,8 +65,8 @@ impl SavedRun {
     pub(super) fn set_edits_aside(&self) -> Result<Vec<String>> {
         let state = self.state();
         let files = [
-            (BEST_FILE, &state.best),
-            (CANDIDATE_FILE, &state.champion.values),
+            (BEST_FILE, &state.ledger().best[..]),
+            (CANDIDATE_FILE, state.champion()),
         ];
         let set_aside = |name: &str| {
             let path = self.path.join(name);

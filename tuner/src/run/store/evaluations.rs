@@ -3,19 +3,30 @@
 use std::fs;
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 use super::files::append_at;
-use super::format_v1::TableMark;
+
 use crate::base::error::{Error, Result};
 
 pub(super) const FILE: &str = "evaluations.csv";
 
+/// How much of the file belongs to a checkpoint.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TableMark {
+    bytes: u64,
+    checksum: u32,
+    /// The rows before this byte came from a program that has changed since.
+    current_from: u64,
+}
+
 #[derive(Default)]
-pub(crate) struct Evaluations {
+pub(crate) struct EvaluationFile {
     saved: TableMark,
     unsaved: String,
 }
 
-impl Evaluations {
+impl EvaluationFile {
     /// Goes on from `mark` in the run at `folder`, or in a branch of it. Gives the rows that still hold.
     pub(super) fn resume(
         folder: &Path,

@@ -5,9 +5,11 @@ use std::path::Path;
 use proptest::prelude::*;
 
 use super::SavedRun;
-use super::checkpoint::{self, Checkpoint};
+use super::checkpoint::{self};
 use crate::base::streams::{Purpose, stream};
 use crate::base::testing::seeded;
+use crate::plan::Kind;
+use crate::run::State;
 
 const RUNS: [&str; 5] = ["heir", "classic", "spsa", "one-at-a-time", "adaptive"];
 const SPLINTERS: [&str; 10] = [
@@ -46,14 +48,21 @@ proptest! {
         let at = bytes.len().saturating_sub(from_end).max(body_start);
         bytes.splice(at..(at + cut).min(bytes.len()), splinter.bytes());
         let path = Path::new("damaged.ckpt");
-        prop_assert_eq!(Checkpoint::parse(path, &bytes).is_ok(), bytes == sound);
+        prop_assert_eq!(checkpoint::unseal::<serde_json::Value>(path, &bytes).is_ok(), bytes == sound);
 
         let header = format!("highlander-checkpoint 1 {:08x}\n", crc32fast::hash(&bytes[body_start..]));
         bytes.splice(..body_start, header.bytes());
-        let Ok(checkpoint) = Checkpoint::parse(path, &bytes) else { return Ok(()) };
+        let Ok(checkpoint) = checkpoint::unseal(path, &bytes) else { return Ok(()) };
         let Ok(saved) = SavedRun::of(path, path, checkpoint) else { return Ok(()) };
-        let Ok(mut strategy) = saved.strategy() else { return Ok(()) };
-        let generation = strategy.ask(0.5, &mut stream(1, Purpose::Breeding, 0, 0));
-        prop_assert!(generation.candidates.iter().all(|values| values.len() == saved.plan.space.len()));
+        let mut rng = stream(1, Purpose::Breeding, 0, 0);
+        let candidates = match (saved.state(), saved.plan.kind) {
+            (State::Tune(state), Kind::Tune(kind)) => {
+                let mut strategy = saved.plan.strategy(kind).unwrap();
+                strategy.restore(state.strategy.clone()).unwrap();
+                strategy.ask(0.5, &mut rng).candidates
+            }
+            _ => saved.plan.search().unwrap().0.ask(0.5, &mut rng),
+        };
+        prop_assert!(candidates.iter().all(|values| values.len() == saved.plan.space.len()));
     }
 }

@@ -5,9 +5,9 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use super::files::{append_at, write_atomically};
-use super::format_v1::{self, Stored};
+
 use crate::base::error::{Error, Result};
-use crate::method::Entry;
+use crate::base::ledger::Entry;
 
 pub(super) const FILE: &str = "journal.jsonl";
 /// The first line.
@@ -48,9 +48,8 @@ impl Journal {
         Ok(journal)
     }
 
-    pub fn add(&mut self, entry: Entry) -> Result<()> {
-        let stored = format_v1::Entry::store(entry);
-        serde_json::to_writer(&mut self.unsaved, &stored).map_err(Error::failure)?;
+    pub fn add(&mut self, entry: &Entry) -> Result<()> {
+        serde_json::to_writer(&mut self.unsaved, entry).map_err(Error::failure)?;
         self.unsaved.push(b'\n');
         Ok(())
     }
@@ -91,7 +90,7 @@ pub(super) fn read(folder: &Path, length: u64, mut visit: impl FnMut(Entry)) -> 
     let mut damaged = Vec::new();
     for (number, line) in (1..).zip(lines).filter(|(_, line)| is_entry(line)) {
         match serde_json::from_slice(&line) {
-            Ok(entry) => visit(format_v1::Entry::load(entry)),
+            Ok(entry) => visit(entry),
             Err(_) => damaged.push(number),
         }
     }

@@ -5,10 +5,11 @@ mod contents;
 mod evaluations;
 mod files;
 mod folder;
-mod format_v1;
+
 #[cfg(test)]
 mod fuzz;
 mod journal;
+mod migrate;
 mod outputs;
 mod saved;
 mod saved_match;
@@ -18,10 +19,10 @@ mod writer;
 
 #[cfg(test)]
 pub(crate) use checkpoint::Checkpoint;
+pub(crate) use checkpoint::Fingerprints;
 pub(crate) use contents::{CANDIDATE_FILE, PAGE_FILE, check_is_not_of_run};
 pub(crate) use files::write_atomically;
 pub(crate) use folder::{Folder, shell_word};
-pub(crate) use format_v1::Fingerprints;
 pub(crate) use outputs::{Output, is_same_file};
 pub(crate) use saved::{SavedRun, doubt_about};
 pub(crate) use saved_match::{MatchResult, SavedMatch, Side};

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::checkpoint::{self, Checkpoint, Listed, Refusal};
 use super::summary::Summary;
-use super::{CANDIDATE_FILE, Folder, folder, journal};
+use super::{CANDIDATE_FILE, Folder, folder, journal, migrate};
 use crate::base::error::{Error, Result};
-use crate::base::stats::Verdict;
-use crate::method::{Entry, Proof, RunState};
-use crate::objective::Counters;
+
+use crate::base::ledger::Entry;
 use crate::plan::Plan;
 use crate::plan::config::{Config, weights};
-use crate::strategy::Strategy;
+use crate::run::State;
+
 use crate::system::disk;
 
 pub(crate) struct SavedRun {
@@ -61,7 +61,7 @@ impl SavedRun {
     fn first_sound<'a>(path: &Path, candidates: impl Iterator<Item = &'a Listed>) -> Result<Self> {
         let mut damage = Vec::new();
         for listed in candidates {
-            let checkpoint = Checkpoint::read(&listed.path);
+            let checkpoint = checkpoint::read(&listed.path);
             match checkpoint
                 .and_then(|one| Self::of(path, &listed.path, one).map_err(Refusal::Damaged))
             {
@@ -82,25 +82,32 @@ impl SavedRun {
     }
 
     /// The run in `path` at `checkpoint`, which came from `file`.
-    pub(super) fn of(path: &Path, file: &Path, mut checkpoint: Checkpoint) -> Result<Self> {
-        let mut config = Config::parse(file, checkpoint.config.clone())?;
-        let warnings = match (&checkpoint.home, disk::real_path(path)) {
+    pub(super) fn of(
+        path: &Path,
+        file: &Path,
+        (format, mut body): (u32, serde_json::Value),
+    ) -> Result<Self> {
+        let text = body["config"]
+            .as_str()
+            .ok_or_else(|| Error::in_file(file, "it has no config"))?;
+        let mut config = Config::parse(file, text.to_owned())?;
+        let warnings = match (body["home"].as_str(), disk::real_path(path)) {
             (Some(then), Ok(now)) if Path::new(then) != now => config.follow_move(then, &now),
             _ => Vec::new(),
         };
-        let (plan, state) = (Plan::new(config)?, &checkpoint.snapshot.state);
-        let sides = state.duel.iter().flat_map(|duel| &duel.sides);
-        let is_sound = (sides.chain([&state.best, &state.champion.values]))
-            .all(|values| values.len() == plan.space.len())
-            && state.cheap_games.len() <= plan.config().ladder.len()
-            && (state.probing.iter().flat_map(|probing| &probing.acting))
-                .all(|&at| at < plan.space.len())
-            && plan.space.iter().all(|one| one.min <= one.max)
-            && (state.duel.iter()).all(|duel| duel.tally.rounds() < duel.rounds);
-        if !is_sound {
-            return Err(Error::in_file(file, "its values do not fit its parameters"));
+        let (mut plan, misfit) = (Plan::new(config)?, "its values do not fit its parameters");
+        if !plan.space.iter().all(|one| one.min <= one.max) {
+            return Err(Error::in_file(file, misfit));
         }
-        (checkpoint.snapshot.state).drop_refuted(&plan.space.start());
+        if format < checkpoint::FORMAT {
+            migrate::from_format_1(&mut body, &mut plan)
+                .map_err(|cause| Error::in_file(file, cause))?;
+        }
+        let checkpoint: Checkpoint =
+            serde_json::from_value(body).map_err(|cause| Error::in_file(file, cause))?;
+        if !checkpoint.state.suits(&plan) {
+            return Err(Error::in_file(file, misfit));
+        }
         Ok(Self {
             path: path.to_owned(),
             plan,
@@ -109,19 +116,8 @@ impl SavedRun {
         })
     }
 
-    pub fn state(&self) -> &RunState {
-        &self.checkpoint.snapshot.state
-    }
-
-    pub fn counters(&self) -> &Counters {
-        &self.checkpoint.snapshot.counters
-    }
-
-    /// The strategy as it was saved.
-    pub fn strategy(&self) -> Result<Box<dyn Strategy>> {
-        let mut strategy = self.plan.strategy()?;
-        strategy.restore(self.checkpoint.snapshot.strategy.clone())?;
-        Ok(strategy)
+    pub fn state(&self) -> &State {
+        &self.checkpoint.state
     }
 
     /// Visits the journal up to this checkpoint; returns a warning if lines of it are damaged.
@@ -134,19 +130,17 @@ impl SavedRun {
 
     /// Why best.toml may not hold what the user expects of it.
     pub fn doubt(&self) -> Option<&'static str> {
-        let state = self.state();
-        let has_failed = |proof: &Proof| proof.verdict == Verdict::Unproven;
-        if self.plan.task.is_exact() {
-            None
-        } else if state.refutation(state.champion.generation).is_some()
-            && state.last_success().is_none()
-        {
-            Some("a proof has shown the champion weaker, so these are the start's values")
-        } else if state.last_success().is_none() {
-            Some("the run is unproven, so these are the start's values")
-        } else {
-            (state.proofs.last().is_some_and(has_failed))
-                .then_some("the last proof failed, so these are the values of an earlier one")
+        let course = self.state().course()?;
+        match (
+            course.last_success(),
+            course.refutation(course.champion.generation),
+        ) {
+            (None, Some(_)) => {
+                Some("a proof has shown the champion weaker, so these are the start's values")
+            }
+            (None, None) => Some("the run is unproven, so these are the start's values"),
+            (Some(_), _) => (!course.proofs.last()?.is_won())
+                .then_some("the last proof failed, so these are the values of an earlier one"),
         }
     }
 
@@ -156,7 +150,7 @@ impl SavedRun {
     }
 
     pub fn summary(&self) -> Summary {
-        Summary::new(&self.path, &self.plan, &self.checkpoint.snapshot)
+        Summary::new(&self.path, &self.plan, self.state())
     }
 }
 

@@ -5,21 +5,23 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use serde::{Deserialize, Serialize};
+
 use super::checkpoint::{Refusal, seal, unseal};
 use super::contents::{MATCH_FILE, RESULT_FILE};
-use super::format_v1::{self, Stored};
+
 use super::{Folder, folder};
 use crate::base::error::{Error, Result};
 use crate::base::stats::{Length, Pentanomial, Tally};
+use crate::chess::arena::Counters;
 use crate::chess::arena::{GameFileMark, PairResult};
 use crate::chess::game::Rules;
-use crate::objective::Counters;
 use crate::system::{Move, disk};
 
 /// The counts after every pair are kept up to this one, and then ever fewer.
 const FULL_PATH: u64 = 50;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct SavedMatch {
     pub sides: [Side; 2],
     pub rules: Rules,
@@ -35,7 +37,7 @@ pub(crate) struct SavedMatch {
 }
 
 /// A player, with nothing left to look up.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Side {
     pub name: String,
     /// None for the embedded engine.
@@ -48,7 +50,7 @@ pub(crate) struct Side {
 }
 
 /// A match so far, from the first side's view.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct MatchResult {
     pub pairs: Pentanomial,
     /// Losses, draws and wins.
@@ -118,10 +120,9 @@ impl SavedMatch {
     pub fn open(path: &Path) -> Result<Self> {
         let file = path.join(MATCH_FILE);
         let bytes = fs::read(&file).map_err(|cause| Error::in_file(&file, cause))?;
-        let body = unseal(&file, &bytes)
+        let (_, saved) = unseal(&file, &bytes)
             .map_err(|(Refusal::Damaged(error) | Refusal::Newer(error))| error)?;
-        let stored = serde_json::from_slice(body).map_err(|cause| Error::in_file(&file, cause));
-        stored.map(format_v1::SavedMatch::load)
+        Ok(saved)
     }
 
     /// Finds the files that have moved with the folder to `path`, and gives a warning for each.
@@ -144,10 +145,10 @@ impl SavedMatch {
 
     pub fn write(&self, folder: &Folder) -> Result<()> {
         let home = disk::real_path(folder.path()).ok();
-        let body = serde_json::to_string(&format_v1::SavedMatch::store(Self {
+        let body = serde_json::to_string(&Self {
             home: home.and_then(|home| home.into_os_string().into_string().ok()),
             ..self.clone()
-        }));
+        });
         let body = body.map_err(|cause| Error::writing(&folder.path().join(MATCH_FILE), cause))?;
         folder.update(MATCH_FILE, &seal(&body))?;
         folder.update(

@@ -6,12 +6,22 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use super::files::append_at;
-use super::format_v1::PositionRange;
+
 use crate::base::error::{Error, Result};
 use crate::chess::arena::LABEL_STEPS;
-use crate::method::{Kept, Window};
-use crate::texel::{Row, Sample};
+
+use crate::texel::{Kept, Row, Sample, Window};
+
+/// Which of the items beside the checkpoints belong to one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct PositionRange {
+    first: u64,
+    end: u64,
+    checksum: u32,
+}
 
 pub(super) trait Record: Kept + Sized {
     const NAME: &str;

@@ -1,6 +1,5 @@
 //! What `--json` prints and result.json holds. The keys are promised.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use indexmap::IndexMap;
@@ -8,13 +7,16 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::CANDIDATE_FILE;
+use crate::base::ledger::Faults;
+use crate::base::stats::Proof;
 use crate::base::stats::Verdict;
 use crate::chess::arena::WorkerRate;
 use crate::chess::game::Limit;
 use crate::formats::cells::json_number;
-use crate::method::{Probing, Proof, Snapshot};
+use crate::plan::Plan;
 use crate::plan::config::weights::BEST_FILE;
-use crate::plan::{Plan, Task};
+use crate::run::{RunView, State};
+use crate::texel::Probing;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Summary {
@@ -38,7 +40,7 @@ pub(crate) struct Summary {
     weights: String,
     candidate: String,
     kicks: u64,
-    faults: BTreeMap<String, u64>,
+    faults: Faults,
     workers: Vec<WorkerRate>,
     #[serde(flatten)]
     findings: Option<Findings>,
@@ -101,58 +103,53 @@ struct FitFindings {
 }
 
 impl Summary {
-    pub(super) fn new(folder: &Path, plan: &Plan, snapshot: &Snapshot) -> Self {
-        let Snapshot {
-            state, counters, ..
-        } = snapshot;
-        let (games, proof, findings) = match plan.task {
-            Task::Games(_) => (state.spent.count, state.current_proof(), None),
-            Task::Noisy(_) | Task::Exact(_) => (0, None, Some(Findings::new(plan, snapshot))),
-        };
+    pub(super) fn new(folder: &Path, plan: &Plan, state: &State) -> Self {
+        let (view, ledger, played) = (RunView { plan, state }, state.ledger(), state.played());
+        let (games, proof) = (
+            played.map_or(0, |_| ledger.spent.count),
+            played.and(state.proof()),
+        );
+        let findings = played.is_none().then(|| Findings::new(plan, state));
         let file = |name| folder.join(name).to_string_lossy().into_owned();
         Self {
             format: 1,
             games,
-            generations: state.generations,
-            seconds: state.spent.seconds,
-            finished: state.finished,
+            generations: ledger.generations,
+            seconds: ledger.spent.seconds,
+            finished: ledger.finished,
             verdict: state.verdict(plan),
             elo: proof.map(|proof| proof.tally.lead().value),
             elo_error: proof.map(|proof| proof.tally.lead().error),
             elo_low: proof.and_then(Proof::interval).map(|ends| ends[0]),
             elo_high: proof.and_then(Proof::interval).map(|ends| ends[1]),
             proof_games: proof.map(|proof| 2 * proof.tally.rounds()),
-            limit: state.limit_of_verdict(plan).map(Limit::spec),
-            games_by_limit: (state.games_by_limit(plan).into_iter())
+            limit: view.limit_of_verdict().map(Limit::spec),
+            games_by_limit: (view.games_by_limit().into_iter())
                 .map(|(limit, games)| (limit.spec(), games))
                 .collect(),
-            probes: (state.probing.as_ref()).map(|probing| Probes::new(plan, probing)),
+            probes: state.probing().map(|probing| Probes::new(plan, probing)),
             weights: file(BEST_FILE),
             candidate: file(CANDIDATE_FILE),
-            kicks: state.kicks,
-            faults: counters.faults.clone(),
-            workers: counters.workers.clone(),
+            kicks: ledger.kicks,
+            faults: state.faults().clone(),
+            workers: played.map_or(Vec::new(), |played| played.counters.workers.clone()),
             findings,
         }
     }
 }
 
 impl Findings {
-    fn new(
-        plan: &Plan,
-        Snapshot {
-            state, counters, ..
-        }: &Snapshot,
-    ) -> Self {
-        let lead = state.current_proof().map(|proof| proof.tally.lead());
-        let interval = state.current_proof().and_then(Proof::interval);
-        let tuned = (plan.space.iter().zip(&state.best))
+    fn new(plan: &Plan, state: &State) -> Self {
+        let ledger = state.ledger();
+        let lead = state.proof().map(|proof| proof.tally.lead());
+        let interval = state.proof().and_then(Proof::interval);
+        let tuned = (plan.space.iter().zip(&ledger.best))
             .map(|(parameter, &value)| (parameter.name.clone(), parameter.json(value)));
         let fixed = plan.fixed().into_iter();
         Self {
-            evaluations: state.spent.count,
-            value: counters.score_of(&state.best),
-            start_value: counters.score_of(&plan.space.start()),
+            evaluations: ledger.spent.count,
+            value: state.score_of(&ledger.best),
+            start_value: state.score_of(&plan.space.start()),
             params: tuned
                 .chain(fixed.map(|(name, value)| (name, json_number(value))))
                 .collect(),
@@ -160,7 +157,7 @@ impl Findings {
             gain_error: lead.map(|lead| lead.error),
             gain_low: interval.map(|ends| ends[0]),
             gain_high: interval.map(|ends| ends[1]),
-            fit: counters.fit.as_ref().map(|fit| FitFindings {
+            fit: state.fit().map(|fit| FitFindings {
                 rss: fit.rss,
                 correlations: std::iter::zip(plan.tuned(), &fit.correlations)
                     .map(|(name, row)| (name, std::iter::zip(plan.tuned(), row.clone()).collect()))

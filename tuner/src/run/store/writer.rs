@@ -4,18 +4,19 @@ use highlander_engine::weight_file;
 
 use super::checkpoint::{self, Checkpoint};
 use super::contents::{CONFIG_FILE, RESULT_FILE};
-use super::evaluations::Evaluations;
-use super::format_v1::PositionRange;
+use super::evaluations::EvaluationFile;
 use super::journal::Journal;
+use super::stock::PositionRange;
 use super::summary::Summary;
 use super::{CANDIDATE_FILE, Fingerprints, Folder, SavedRun, stock};
 use crate::base::error::Result;
+use crate::base::ledger::Entry;
 use crate::chess::arena::GameFile;
-use crate::method::{Entry, Snapshot, Stock};
 use crate::plan::Plan;
 use crate::plan::config::weights::BEST_FILE;
-use crate::system::{Receipts, disk};
-use crate::texel::{Row, Sample};
+use crate::run::{Shared, State};
+use crate::system::{Receipts, disk, lock};
+use crate::texel::{Row, Sample, Stock};
 
 const CONFIG_HEADER: &str = "# Every setting of this run. `highlander tune` repeats it from this file; `resume` does not read it.\n";
 
@@ -23,8 +24,8 @@ pub(crate) struct RunWriter {
     pub folder: Folder,
     pub fingerprints: Fingerprints,
     pub games: Option<GameFile>,
-    pub evaluations: Evaluations,
-    pub receipts: Receipts,
+    evaluations: EvaluationFile,
+    receipts: Receipts,
     /// The games or evaluations that the newest checkpoint holds.
     pub saved_count: u64,
     start_name: String,
@@ -41,7 +42,7 @@ impl RunWriter {
             folder,
             fingerprints,
             games: None,
-            evaluations: Evaluations::default(),
+            evaluations: EvaluationFile::default(),
             receipts: Receipts::default(),
             saved_count: 0,
             start_name,
@@ -80,7 +81,7 @@ impl RunWriter {
     pub fn resume_evaluations(&mut self, saved: &mut SavedRun) -> Result<String> {
         let has_changed = saved.checkpoint.fingerprints.function != self.fingerprints.function;
         let news = [saved.path != self.folder.path(), has_changed];
-        let (evaluations, rows) = Evaluations::resume(
+        let (evaluations, rows) = EvaluationFile::resume(
             &saved.path,
             saved.checkpoint.evaluations,
             news,
@@ -101,16 +102,35 @@ impl RunWriter {
         self.receipts = receipts.clone();
     }
 
-    /// Adds a line to the journal of the next checkpoint.
-    pub fn add(&mut self, entry: Entry) -> Result<()> {
-        self.journal.add(entry)
+    /// Takes what a step has brought, for the next checkpoint. Gives the accounts of its faults.
+    pub(in crate::run) fn end_step(
+        &mut self,
+        entries: &[Entry],
+        shared: &Shared,
+        generation: u64,
+    ) -> Result<Vec<String>> {
+        self.receipts.end_step();
+        entries.iter().try_for_each(|one| self.journal.add(one))?;
+        if let Some(file) = &mut self.games {
+            (shared.kept.take().iter()).try_for_each(|(job, pair)| file.add(job, pair))?;
+        }
+        if let Some(mut record) = shared.record.as_deref().map(lock) {
+            self.evaluations.add(&record.header(), &record.take_rows());
+        }
+        let faults = shared.accounts.take();
+        self.folder.log_faults(generation, &faults).map(|()| faults)
     }
 
     /// Writes what the checkpoint refers to, then the checkpoint, then the files that follow from it.
-    pub fn save(&mut self, plan: &Plan, snapshot: Snapshot, stock: Option<&Stock>) -> Result<()> {
+    pub(in crate::run) fn save(
+        &mut self,
+        plan: &Plan,
+        state: State,
+        shared: &Shared,
+    ) -> Result<()> {
         let path = self.folder.path();
         let (journal_bytes, beside) = (self.journal.save(path)?, path.join(checkpoint::FOLDER));
-        if let Some(stock) = stock {
+        if let Some(stock) = shared.stock.as_deref().map(lock) {
             self.positions = stock::save(&stock.positions, self.positions, &beside)?;
             self.slopes = stock::save(&stock.rows, self.slopes, &beside)?;
         }
@@ -128,21 +148,27 @@ impl RunWriter {
             positions: self.positions,
             slopes: self.slopes,
             evaluations: self.evaluations.save(path)?,
-            snapshot,
+            state,
         };
         checkpoint.write(path)?;
-        self.saved_count = checkpoint.snapshot.state.spent.count;
-        self.receipts.settle(checkpoint.snapshot.state.finished);
+        self.saved_count = checkpoint.state.ledger().spent.count;
+        self.receipts.settle(
+            checkpoint.state.ledger().finished
+                && checkpoint
+                    .state
+                    .course()
+                    .is_none_or(|course| course.open_proof.is_none()),
+        );
         stock::prune::<Sample>(self.positions, &beside);
         stock::prune::<Row>(self.slopes, &beside);
 
-        let state = &checkpoint.snapshot.state;
-        let weights = |values| weight_file::write(plan.weights(values));
-        let summary = serde_json::json!(Summary::new(path, plan, &checkpoint.snapshot));
+        let state = &checkpoint.state;
+        let weights = |values: &[f64]| weight_file::write(plan.weights(values));
+        let summary = serde_json::json!(Summary::new(path, plan, state));
         let files = [
             (CONFIG_FILE, CONFIG_HEADER.to_owned() + &checkpoint.config),
-            (BEST_FILE, weights(&state.best)),
-            (CANDIDATE_FILE, weights(&state.champion.values)),
+            (BEST_FILE, weights(&state.ledger().best)),
+            (CANDIDATE_FILE, weights(state.champion())),
             (RESULT_FILE, format!("{summary:#}\n")),
         ];
         (files.iter()).try_for_each(|(name, text)| self.folder.update(name, text))

@@ -11,7 +11,7 @@ use crate::base::error::Result;
 use crate::base::space::{Parameter, Space};
 use crate::base::streams::Stream;
 use crate::chess::game::Fault;
-use crate::chess::probing::{ProbeJob, ProbeResult, Readings, Sweep, Task, Tree};
+use crate::chess::probing::{ProbeJob, ProbeResult, Readings, Request, Sweep, Tree};
 use crate::texel::{Fit, FitSettings, Row, Sample, fit_linear};
 use effects::Effect;
 pub(crate) use effects::unknowns;
@@ -91,7 +91,7 @@ impl Prober<'_> {
         let job = |(job, ends): (usize, &[Vec<f64>; 2])| ProbeJob {
             style: survey.style,
             positions: samples_of(job).map(|sample| sample.position).collect(),
-            task: Task::Sweep(Sweep {
+            request: Request::Sweep(Sweep {
                 ends: ends.clone(),
                 tree: tree.clone(),
                 tolerance: survey.tolerance,
@@ -140,7 +140,7 @@ impl Prober<'_> {
         let job = |rows: &[Row]| ProbeJob {
             style: survey.style,
             positions: rows.iter().map(|row| row.sample.position).collect(),
-            task: Task::Scores(vec![values.to_vec()]),
+            request: Request::Scores(vec![values.to_vec()]),
         };
         let readings = self.run(&rows.chunks(SCORING_JOB).map(job).collect::<Vec<_>>())?;
         let scored: Vec<(&Row, f32)> = (rows.iter().zip(readings.into_iter().flatten()))

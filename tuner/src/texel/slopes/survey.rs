@@ -2,9 +2,11 @@
 
 use highlander_engine::{Position, Weights};
 
+use serde::{Deserialize, Serialize};
+
 use super::{Prober, straddle, thin};
 use crate::base::error::Result;
-use crate::chess::probing::{ProbeJob, Style, Task};
+use crate::chess::probing::{ProbeJob, Request, Style};
 use crate::chess::uci::Query;
 use crate::texel::Sample;
 
@@ -22,7 +24,7 @@ const STEPS: f64 = 4.0;
 const MOST_CHANGE: f32 = 200.0;
 
 /// What an engine needs in order to be probed. It is stored with a run.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Survey {
     pub style: Style,
     /// A change of score up to this is noise.
@@ -110,7 +112,7 @@ impl Prober<'_> {
     /// Asks in a way that an engine need not know, so a failure is no fault.
     fn try_out(&mut self, query: Query, positions: &[[u8; 32]], values: &[f64]) -> Result<Scores> {
         let known = self.bill.faults.len();
-        let scores = self.scores_of(query, positions, Task::Trial(values.to_vec()));
+        let scores = self.scores_of(query, positions, Request::Trial(values.to_vec()));
         self.bill.faults.truncate(known);
         scores
     }
@@ -123,17 +125,22 @@ impl Prober<'_> {
         sets: &[&[f64]],
     ) -> Result<Scores> {
         let sets = sets.iter().map(|values| values.to_vec()).collect();
-        self.scores_of(query, positions, Task::Scores(sets))
+        self.scores_of(query, positions, Request::Scores(sets))
     }
 
-    fn scores_of(&mut self, query: Query, positions: &[[u8; 32]], task: Task) -> Result<Scores> {
+    fn scores_of(
+        &mut self,
+        query: Query,
+        positions: &[[u8; 32]],
+        request: Request,
+    ) -> Result<Scores> {
         let job = ProbeJob {
             style: Style {
                 query,
                 keeps_process: true,
             },
             positions: positions.to_vec(),
-            task,
+            request,
         };
         let readings = self.run(&[job])?.into_iter().flatten();
         Ok(readings.map(|all| Some(all?.last()?.1)).collect())

@@ -27,13 +27,13 @@ pub(crate) struct Effects {
 /// The move, score and nodes of each probe; `None` if the engine failed.
 type Signature = Option<Vec<(Move, Option<i32>, u64)>>;
 
-struct Prober {
+struct Examiner {
     engine: Arc<UciEngine>,
     positions: Vec<Position>,
     go: Go,
 }
 
-impl Prober {
+impl Examiner {
     fn player(&self, values: &[f64]) -> UciPlayer {
         UciPlayer::new(Arc::clone(&self.engine), values.into())
     }
@@ -63,15 +63,15 @@ pub(crate) fn examine(engine: &UciEngine, space: &Space, limit: Limit) -> Result
         Limit::Depth(depth) => Go::Depth(depth.min(7)),
         Limit::MoveTime(_) | Limit::Clock(_) => Go::Depth(6),
     };
-    let prober = Prober {
+    let examiner = Examiner {
         engine: Arc::new(engine.clone()),
         positions: probe_positions()?,
         go,
     };
     let start = space.start();
-    let mut reused = prober.player(&start);
-    let usual = prober.sign(&mut reused)?;
-    if usual.is_none() || prober.fresh(&start)? != usual {
+    let mut reused = examiner.player(&start);
+    let usual = examiner.sign(&mut reused)?;
+    if usual.is_none() || examiner.fresh(&start)? != usual {
         let warning =
             "the engine does not repeat its searches, so the parameters' effect was not checked";
         return Ok(Effects {
@@ -89,8 +89,8 @@ pub(crate) fn examine(engine: &UciEngine, space: &Space, limit: Limit) -> Result
             .collect();
         if reuse_is_safe {
             reused.reweigh(values.as_slice().into());
-            let fresh = prober.fresh(&values)?;
-            reuse_is_safe = fresh.is_some() && prober.sign(&mut reused)? == fresh;
+            let fresh = examiner.fresh(&values)?;
+            reuse_is_safe = fresh.is_some() && examiner.sign(&mut reused)? == fresh;
             saw_change |= fresh != usual;
         }
     }
@@ -109,7 +109,7 @@ pub(crate) fn examine(engine: &UciEngine, space: &Space, limit: Limit) -> Result
         let changes_nothing = |steps: f64| -> Result<bool> {
             let mut values = start.clone();
             values[index] = parameter.moved(steps);
-            Ok(values == start || prober.fresh(&values)? == usual)
+            Ok(values == start || examiner.fresh(&values)? == usual)
         };
         if parameter.range() > 0.0 && changes_nothing(20.0)? && changes_nothing(-20.0)? {
             match manages_time(&parameter.name) {
@@ -134,7 +134,7 @@ pub(crate) fn examine(engine: &UciEngine, space: &Space, limit: Limit) -> Result
         };
         warnings.push(format!(
             "these parameters{unless} changed no search result in {} positions: {}",
-            prober.positions.len(),
+            examiner.positions.len(),
             list(&idle)
         ));
     }

@@ -1,0 +1,61 @@
+//! The commands to type after a verdict.
+
+use super::Tuned;
+use crate::chess::game::Limit;
+use crate::report::{Status, Step};
+
+/// A further proof of so many games is advised even after a shorter run.
+const AFFORDABLE_GAMES: f64 = 5000.0;
+
+impl Tuned<'_> {
+    pub(super) fn steps(&self) -> Vec<Step> {
+        match self.status() {
+            Status::Improved => {
+                let mut steps = self.ways_to_use();
+                steps.extend(self.check_on_a_clock());
+                steps.push(self.go_on());
+                steps
+            }
+            _ => {
+                let mut steps = Vec::from_iter(self.settle());
+                steps.push(self.go_on());
+                if self.course.last_success().is_some() {
+                    steps.push(self.step("Print the values that were proven", "export", ""));
+                } else if !self.champion_is_start() {
+                    steps.push(self.step("Print the unproven champion", "export", " --candidate"));
+                }
+                steps
+            }
+        }
+    }
+
+    /// A gain at fixed nodes or depth may be bought with time, or fade with depth.
+    fn check_on_a_clock(&self) -> Option<Step> {
+        let has_clock = matches!(
+            self.task().games()?.rules.limit,
+            Limit::Clock(_) | Limit::MoveTime(_)
+        );
+        if let Some(limit) = self.higher_limit().filter(|_| has_clock) {
+            return Some(self.step(
+                "Check that the gain holds at a higher limit",
+                "prove",
+                &format!(" {}", limit.flag()),
+            ));
+        }
+        let purpose = "Check that the gain holds on a clock";
+        (!has_clock && self.proof()?.limit.is_none())
+            .then(|| self.step(purpose, "prove", " --tc 1+0.01"))
+    }
+
+    fn settle(&self) -> Option<Step> {
+        // Only games can be proved again without tuning on, and past the run's own cost, tuning is
+        // the better use of them.
+        let count = self.task().games().and(self.course.count_to_settle())?;
+        let affordable = self.course.ledger.spent.cost.games().max(AFFORDABLE_GAMES);
+        let limit = self.proof()?.limit.as_deref().and_then(Limit::from_words);
+        let limit = limit.map(|limit| format!(" {}", limit.flag()));
+        let flags = format!(" --games {count}{}", limit.unwrap_or_default());
+        let purpose = "Settle it: if the lead is real, this passes four times in five";
+        (count as f64 <= affordable).then(|| self.step(purpose, "prove", &flags))
+    }
+}

@@ -1,0 +1,121 @@
+//! The child that is fitted to a run's own games.
+
+mod probed;
+mod stock;
+mod traced;
+
+use std::sync::{Arc, Mutex};
+
+use rayon::ThreadPool;
+use serde::{Deserialize, Serialize};
+
+use super::Sample;
+use super::slopes::RunJobs;
+use crate::base::budget::{Cost, Spent};
+use crate::base::error::Result;
+use crate::base::ledger::Event;
+use crate::base::space::Space;
+use crate::chess::game::{EmbeddedEngine, Fault};
+use crate::system::lock;
+
+pub(crate) use probed::Probing;
+pub(crate) use stock::{Kept, Stock, Window};
+
+pub(crate) struct FittedChild {
+    /// None for a UCI engine, whose slopes are probed.
+    pub embedded: Option<EmbeddedEngine>,
+    pub space: Space,
+    pub pool: Arc<ThreadPool>,
+    pub seed: u64,
+    /// What one game of a trial costs.
+    pub game_cost: Cost,
+    pub stock: Arc<Mutex<Stock>>,
+}
+
+/// How far the fits of a run have come.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Fits {
+    /// How many have fallen due in the budget's period that began at this count.
+    pub due: (u32, u64),
+    /// Once a UCI engine has been surveyed.
+    pub probing: Option<Probing>,
+}
+
+/// What the fit needs to know of its run. Amounts are in games at the target.
+pub(crate) struct Outlook {
+    pub parent: Vec<f64>,
+    /// What the budget buys since the run last finished, and what is left of it for tuning.
+    pub allowance: f64,
+    pub room: f64,
+    /// Whether probes leave less room.
+    pub is_counted: bool,
+    pub generation_cost: u64,
+    /// The rounds between two checkpoints.
+    pub part_rounds: u64,
+    /// The count at which the budget's period began, and how much of its tuning is done.
+    pub period: (u64, f64),
+}
+
+impl Outlook {
+    /// The rounds that a share of the budget buys.
+    fn rounds(&self, share: f64) -> u64 {
+        ((share * self.allowance / 2.0) as u64).max(1)
+    }
+
+    fn has_room(&self, more: u64) -> bool {
+        self.room >= (self.generation_cost + more) as f64
+    }
+}
+
+/// What a step toward a fitted child has come to.
+#[derive(Default)]
+pub(crate) struct Fitting {
+    /// The child, and the rounds of its trial against the parent.
+    pub trial: Option<(Vec<f64>, u64)>,
+    /// Whether more probes follow at once.
+    pub goes_on: bool,
+    pub news: Option<Event>,
+    pub faults: Vec<Fault>,
+}
+
+impl FittedChild {
+    /// Mutated children misjudge positions, and a fit to their games is far weaker than one to the
+    /// games of duels. So theirs serve only for the first fit.
+    pub fn keep(&self, fits: &Fits, samples: Vec<Sample>, is_duel: bool) {
+        let positions = &mut lock(&self.stock).positions;
+        if fits.probing.iter().all(|probing| probing.survey.is_some())
+            && (is_duel || positions.latest().len() < traced::FEWEST_POSITIONS)
+        {
+            positions.extend(samples);
+        }
+    }
+
+    /// Takes the next step toward a child's trial, if one is due. The run's games have searched
+    /// so many `nodes`.
+    pub fn step(
+        &self,
+        fits: &mut Fits,
+        outlook: Outlook,
+        (spent, nodes): (&mut Spent, u64),
+        run_jobs: &mut RunJobs<'_>,
+    ) -> Result<Option<Fitting>> {
+        let stock = &mut *lock(&self.stock);
+        match &self.embedded {
+            Some(engine) => self.fit_by_traces(engine, stock, fits, &outlook),
+            None => probed::Step {
+                child: self,
+                stock,
+                outlook,
+                spent,
+                run_jobs,
+                faults: Vec::new(),
+            }
+            .take(&mut fits.probing, nodes),
+        }
+    }
+
+    /// The rounds of a trial that costs as much as `games` at the target.
+    fn trial_rounds(&self, games: f64) -> u64 {
+        self.game_cost.within(games / 2.0)
+    }
+}

@@ -1,0 +1,142 @@
+//! The matches inside a run: challenges, trials of a fitted child, and the proof.
+
+use serde::{Deserialize, Serialize};
+
+use super::Tuning;
+use super::champion::settle_challenge;
+use crate::base::error::Result;
+use crate::base::ledger::Event;
+use crate::base::stats::{Length, Tally};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum DuelKind {
+    /// The parent against the champion.
+    Challenge,
+    /// The fitted child against the parent.
+    Trial,
+    /// The champion against the start.
+    Proof,
+}
+
+/// A duel under way. It is played in parts, with checkpoints between them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Duel {
+    pub kind: DuelKind,
+    pub sides: [Vec<f64>; 2],
+    pub rounds: u64,
+    pub tally: Tally,
+    /// Whether a kick follows.
+    pub ends_cycle: bool,
+}
+
+/// A challenge's rounds, and whether a kick follows it.
+type Challenge = (u64, bool);
+
+impl Tuning {
+    /// The challenge that is due, if any; it is then no longer due.
+    pub(super) fn claim_challenge(&mut self) -> Option<Challenge> {
+        let (schedule, course) = (&self.schedule, &mut self.course);
+        let usual_rounds = schedule.challenge_rounds(course);
+        let is_fit_under_way = course.is_probing && schedule.has_room(course, 0);
+        if course.challenged_at >= course.ledger.generations || is_fit_under_way {
+            return None;
+        }
+        if !schedule.has_room(course, 2 * usual_rounds) {
+            return (!schedule.has_room(course, 0)).then_some((usual_rounds, false));
+        }
+        let ends_cycle = self.strategy.portrait().has_converged && schedule.affords_kick(course);
+        if !ends_cycle && course.period.challenges >= schedule.challenges_due(course) {
+            return None;
+        }
+        course.period.challenges = schedule.challenges_due(course);
+        Some(match ends_cycle || course.ledger.kicks > 0 {
+            true => (schedule.shared_challenge_rounds(course), ends_cycle),
+            false => (usual_rounds, false),
+        })
+    }
+
+    pub(super) fn begin_challenge(&mut self, (rounds, ends_cycle): Challenge) -> Vec<Event> {
+        self.course.challenged_at = self.course.ledger.generations;
+        let sides = [self.strategy.parent(), self.course.champion.values.clone()];
+        let began = self.begin_duel(DuelKind::Challenge, sides, rounds, ends_cycle);
+        Vec::from_iter((ends_cycle && !began).then(|| self.kick()))
+    }
+
+    pub(super) fn begin_proof(&mut self) -> Vec<Event> {
+        let sides = [self.course.champion.values.clone(), self.start.clone()];
+        let rounds = self.schedule.proof_rounds(&self.course);
+        let began = self.begin_duel(DuelKind::Proof, sides, rounds, false);
+        self.course.attempts += u32::from(began);
+        Vec::from_iter((!began).then(|| self.end_with_proof(Tally::default())))
+    }
+
+    /// Returns false when there is nothing to play for.
+    pub(super) fn begin_duel(
+        &mut self,
+        kind: DuelKind,
+        sides: [Vec<f64>; 2],
+        rounds: u64,
+        ends_cycle: bool,
+    ) -> bool {
+        let is_contest = sides[0] != sides[1] && rounds > 0;
+        self.course.duel = is_contest.then(|| Duel {
+            kind,
+            sides,
+            rounds,
+            tally: Tally::default(),
+            ends_cycle,
+        });
+        is_contest
+    }
+
+    pub(super) fn play_part_of(&mut self, mut duel: Duel) -> Result<Vec<Event>> {
+        let most = self.schedule.part_rounds(&self.course);
+        if let Some(rounds) = Length::Pairs(duel.rounds).next_part(&duel.tally, most) {
+            let sides = duel.sides.each_ref().map(Vec::as_slice);
+            let spent = &mut self.course.ledger.spent;
+            duel.tally
+                .absorb(self.judge.duel(sides, rounds, duel.kind, spent)?);
+        }
+        let tally = duel.tally;
+        if tally.rounds() < duel.rounds {
+            self.course.duel = Some(duel);
+            return Ok(Vec::new());
+        }
+        self.judge.end_duel(duel.kind, &tally)?;
+        let event = match duel.kind {
+            DuelKind::Challenge => {
+                self.course.spent_on_challenges += 2 * duel.rounds;
+                let crowned =
+                    settle_challenge(&mut self.course, &duel, self.strategy.pools_evidence());
+                let standing = self.course.champion.standing.value;
+                Event::Challenge {
+                    tally,
+                    crowned,
+                    standing,
+                }
+            }
+            DuelKind::Trial => {
+                let adopted = tally.significance() > 0.0;
+                if adopted {
+                    self.strategy.adopt(&duel.sides[0]);
+                }
+                // Rounds of probes follow one another with no generation between, so the parent may challenge again.
+                if std::mem::take(&mut self.course.is_probing) && adopted {
+                    let last = self.course.ledger.generations.saturating_sub(1);
+                    self.course.challenged_at = self.course.challenged_at.min(last);
+                }
+                Event::Fit { tally, adopted }
+            }
+            DuelKind::Proof => self.end_with_proof(tally),
+        };
+        let kick = duel.ends_cycle.then(|| self.kick());
+        Ok([event].into_iter().chain(kick).collect())
+    }
+
+    fn end_with_proof(&mut self, tally: Tally) -> Event {
+        let course = &mut self.course;
+        (course.ledger.finished, course.spent_when_proved) = (true, course.ledger.spent);
+        course.enter_proof(tally, Length::Pairs(tally.rounds()), None, &self.start)
+    }
+}

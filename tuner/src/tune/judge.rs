@@ -1,0 +1,45 @@
+//! What tells better values from worse ones: games, or the noisy scores of a function.
+
+use serde::{Deserialize, Serialize};
+
+use super::strategy::{Generation, Results};
+use super::{DuelKind, Noise, Played};
+use crate::base::budget::Spent;
+use crate::base::error::Result;
+use crate::base::stats::Tally;
+use crate::function::Evaluations;
+use crate::texel::{Fitting, Outlook};
+
+/// Each method adds what it has cost to `spent`.
+pub(crate) trait Judge {
+    /// Scores a whole generation, so that it can do so in parallel. Rung 0 is the target.
+    fn score(&mut self, generation: &Generation, rung: usize, spent: &mut Spent)
+    -> Result<Results>;
+
+    /// Compares two sets of values `rounds` times, from the first one's view.
+    fn duel(
+        &mut self,
+        sides: [&[f64]; 2],
+        rounds: u64,
+        kind: DuelKind,
+        spent: &mut Spent,
+    ) -> Result<Tally>;
+
+    /// Hears how a duel has ended, and fails if that cannot be believed.
+    fn end_duel(&mut self, kind: DuelKind, tally: &Tally) -> Result<()>;
+
+    /// Takes the next step toward a fitted child, if one is due.
+    fn fit(&mut self, _outlook: Outlook, _spent: &mut Spent) -> Result<Option<Fitting>> {
+        Ok(None)
+    }
+
+    fn save(&self) -> Judged;
+}
+
+/// All that a judge needs to go on exactly.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Judged {
+    Games(Box<Played>),
+    Scores(Evaluations, Noise),
+}

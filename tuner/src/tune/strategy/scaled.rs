@@ -1,0 +1,130 @@
+//! Lets any strategy tune logarithmic parameters and choices, by showing it plain numbers.
+
+use std::ops::Range;
+
+use super::{Generation, Kind, Lessons, Results, Settings, Strategy, build};
+use crate::base::error::Result;
+use crate::base::ledger::{Insight, Portrait};
+use crate::base::space::{Favours, Parameter, Plain, Scale, Space};
+use crate::base::streams::Stream;
+
+/// The step of a choice's favour. SPSA never widens its mutations, so its own must be wide enough
+/// to change the draw.
+const FAVOUR_STEP: f64 = 0.05;
+const SPSA_STEP: f64 = 0.25;
+
+struct Scaled {
+    inner: Box<dyn Strategy>,
+    view: Plain,
+    /// The generation in play, as the inner strategy is to hear of it.
+    asked: Vec<Vec<f64>>,
+}
+
+/// The strategy of this `kind`, for a space of any scales.
+pub(crate) fn on_any_scale(
+    space: &Space,
+    kind: Kind,
+    settings: &Settings,
+) -> Result<Box<dyn Strategy>> {
+    let step = if kind == Kind::Spsa {
+        SPSA_STEP
+    } else {
+        FAVOUR_STEP
+    };
+    let view = Plain::new(space, Favours::noisy(step));
+    Ok(Box::new(Scaled {
+        inner: build(kind, &view.space, settings)?,
+        view,
+        asked: Vec::new(),
+    }))
+}
+
+impl Scaled {
+    /// A stand-in means something only in its own run.
+    fn of_plain_only(&self, mut lessons: Lessons) -> Lessons {
+        let others = self.view.parts().map(|(one, _)| one);
+        let others = others.filter(|one| one.scale != Scale::Linear || one.is_pinned());
+        others.for_each(|one| lessons.forget(&one.name));
+        lessons
+    }
+}
+
+impl Strategy for Scaled {
+    fn ask(&mut self, progress: f64, rng: &mut Stream) -> Generation {
+        let mut generation = self.inner.ask(progress, rng);
+        self.asked = std::mem::take(&mut generation.candidates);
+        let (view, parent) = (&self.view, self.inner.parent());
+        let values = |plain: &mut Vec<f64>| view.draw(plain, &parent, rng);
+        generation.candidates = self.asked.iter_mut().map(values).collect();
+        generation
+    }
+
+    fn rung(&self) -> usize {
+        self.inner.rung()
+    }
+
+    fn tell(&mut self, generation: &Generation, results: &Results) {
+        let mut plain = generation.clone();
+        plain.candidates = std::mem::take(&mut self.asked);
+        self.inner.tell(&plain, results);
+    }
+
+    fn parent(&self) -> Vec<f64> {
+        self.view.values(&self.inner.parent())
+    }
+
+    fn adopt(&mut self, parent: &[f64]) {
+        self.inner.adopt(&self.view.plain_values(parent));
+    }
+
+    fn kick(&mut self, best: &[f64], rng: &mut Stream) {
+        self.inner.kick(&self.view.plain_values(best), rng);
+    }
+
+    fn pools_evidence(&self) -> bool {
+        self.inner.pools_evidence()
+    }
+
+    fn portrait(&self) -> Portrait {
+        let plain = self.inner.portrait();
+        let insight = |(parameter, place): (&Parameter, Range<usize>)| {
+            let own = &plain.insights[place];
+            let value = |plain: f64| parameter.value_of(plain);
+            Insight {
+                interval: match own {
+                    [only] => (value(only.interval.0), value(only.interval.1)),
+                    _ => (parameter.min, parameter.max),
+                },
+                worth: own.iter().map(|one| one.worth).sum(),
+                sensitivity: own.iter().map(|one| one.sensitivity).fold(0.0, f64::max),
+                carry: own.first().and_then(|one| one.carry),
+            }
+        };
+        let parts = self.view.parts().filter(|_| !plain.insights.is_empty());
+        Portrait {
+            parent: self.view.values(&plain.parent),
+            insights: parts.map(insight).collect(),
+            ..plain
+        }
+    }
+
+    fn lessons(&self) -> Vec<Lessons> {
+        let all = self.inner.lessons().into_iter();
+        all.map(|lessons| self.of_plain_only(lessons)).collect()
+    }
+
+    fn inherit(&mut self, parent: &[f64], lessons: &[Option<Lessons>]) {
+        let usable = |lessons: &Option<Lessons>| Some(self.of_plain_only(lessons.clone()?));
+        let lessons: Vec<_> = lessons.iter().map(usable).collect();
+        self.inner
+            .inherit(&self.view.plain_values(parent), &lessons);
+    }
+
+    fn save(&self) -> serde_json::Value {
+        self.inner.save()
+    }
+
+    fn restore(&mut self, state: serde_json::Value) -> Result<()> {
+        self.inner.restore(state)
+    }
+}

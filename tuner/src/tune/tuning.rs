@@ -1,0 +1,166 @@
+//! The method, one step at a time: breed, score, learn; challenge, kick, fit; prove.
+
+use serde::{Deserialize, Serialize};
+
+use super::crosstable::crosstable;
+use super::strategy::{Lessons, Strategy};
+use super::{Champion, Course, DuelKind, Judge, Judged, Schedule};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
+use crate::base::ledger::{Event, Portrait};
+use crate::base::stats::Length;
+use crate::base::streams::{Purpose, stream};
+
+/// A run in memory. After a step that failed, it cannot go on.
+pub(crate) struct Tuning {
+    pub(super) strategy: Box<dyn Strategy>,
+    pub(super) judge: Box<dyn Judge>,
+    pub(super) schedule: Schedule,
+    pub course: Course,
+    pub(super) start: Vec<f64>,
+    pub(super) seed: u64,
+    /// The length of a proof outside the budget, and its limit if that is not the run's own.
+    pub(super) further: Option<(Length, Option<String>)>,
+}
+
+/// The part of a run that changes with every step.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Saved {
+    pub course: Course,
+    pub portrait: Portrait,
+    pub strategy: serde_json::Value,
+    pub judge: Judged,
+}
+
+impl Tuning {
+    /// A run at its `start`.
+    pub fn new(
+        strategy: Box<dyn Strategy>,
+        judge: Box<dyn Judge>,
+        schedule: Schedule,
+        start: Vec<f64>,
+        seed: u64,
+    ) -> Self {
+        Self {
+            strategy,
+            judge,
+            schedule,
+            course: Course::new(start.clone()),
+            start,
+            seed,
+            further: None,
+        }
+    }
+
+    pub fn step(&mut self) -> Result<Vec<Event>> {
+        if let Some((length, limit)) = self.further.clone() {
+            return self.prove_further(length, limit);
+        }
+        self.course.open_proof = None;
+        if let Some(duel) = self.course.duel.take() {
+            self.play_part_of(duel)
+        } else if let Some(challenge) = self.claim_challenge() {
+            Ok(self.begin_challenge(challenge))
+        } else if !self.schedule.has_room(&self.course, 0) {
+            Ok(self.begin_proof())
+        } else if let Some(events) = self.fit_if_due()? {
+            Ok(events)
+        } else {
+            self.breed()
+        }
+    }
+
+    fn breed(&mut self) -> Result<Vec<Event>> {
+        let (course, old_parent) = (&mut self.course, self.strategy.parent());
+        let mut rng = stream(self.seed, Purpose::Breeding, course.ledger.generations, 0);
+        course.progress = self.schedule.progress(course);
+        let generation = self.strategy.ask(course.progress, &mut rng);
+        let rung = self.strategy.rung();
+        let results = (self.judge).score(&generation, rung, &mut course.ledger.spent)?;
+        self.strategy.tell(&generation, &results);
+        course.ledger.generations += 1;
+        course.crosstable = crosstable(&generation, &results, &old_parent);
+        let now = self.strategy.portrait();
+        let worths = now.insights.iter().map(|insight| insight.worth);
+        Ok(vec![Event::Generation {
+            mutation_size: now.mutation_size,
+            believed_gain: worths.reduce(|sum, worth| sum + worth),
+            parent: course.ledger.claim_path_point().then_some(now.parent),
+            value: None,
+        }])
+    }
+
+    fn fit_if_due(&mut self) -> Result<Option<Vec<Event>>> {
+        let parent = self.strategy.parent();
+        let outlook = self.schedule.outlook(&self.course, parent.clone());
+        let Some(fitting) = self.judge.fit(outlook, &mut self.course.ledger.spent)? else {
+            return Ok(None);
+        };
+        let has_trial = (fitting.trial).is_some_and(|(child, rounds)| {
+            self.begin_duel(DuelKind::Trial, [child, parent], rounds, false)
+        });
+        self.course.is_probing = fitting.goes_on || (has_trial && self.course.is_probing);
+        Ok(Some(Vec::from_iter(fitting.news)))
+    }
+
+    pub(super) fn kick(&mut self) -> Event {
+        let mut rng = stream(self.seed, Purpose::Kick, self.course.ledger.generations, 0);
+        self.strategy.kick(&self.course.champion.values, &mut rng);
+        self.course.ledger.kicks += 1;
+        Event::Kick
+    }
+
+    pub fn uses_budget(&self) -> bool {
+        self.further.is_none()
+    }
+
+    pub fn is_done(&self) -> bool {
+        match self.further {
+            None => self.course.ledger.finished,
+            Some(_) => self.course.open_proof.is_none(),
+        }
+    }
+
+    /// Refuses a budget that is too small for anything. It counts in `unit`.
+    pub fn check_room(&self, unit: &str) -> Result<()> {
+        if self.schedule.has_room(&self.course, 0) {
+            return Ok(());
+        }
+        let cost = self.schedule.generation_cost;
+        let least = self.schedule.least_count(&self.course);
+        let cause = format!("the budget has no room for a generation of {cost} {unit} and a proof");
+        let hint = format!("give at least {least} {unit}; a gain takes thousands to find");
+        Err(Error::input(cause).hint(hint))
+    }
+
+    /// Gives the run a new total.
+    pub fn set_budget(&mut self, budget: Budget) {
+        self.schedule.budget = budget;
+        // A duel was sized for the old budget. A proof that is given up has still taken its risk.
+        if self.course.duel.take().map(|duel| duel.kind) == Some(DuelKind::Challenge) {
+            self.course.challenged_at = 0;
+        }
+        self.course.begin_period();
+    }
+
+    /// Begins at the `champion` of an earlier run, with what that has learned on each rung.
+    pub fn inherit(&mut self, champion: Champion, lessons: &[Option<Lessons>]) {
+        self.strategy.inherit(&champion.values, lessons);
+        self.course.champion = champion;
+    }
+
+    pub fn save(&self) -> Saved {
+        Saved {
+            course: self.course.clone(),
+            portrait: self.strategy.portrait(),
+            strategy: self.strategy.save(),
+            judge: self.judge.save(),
+        }
+    }
+
+    /// Goes on from `saved`, whose state the judge has been given.
+    pub fn restore(&mut self, saved: &Saved) -> Result<()> {
+        self.course.clone_from(&saved.course);
+        self.strategy.restore(saved.strategy.clone())
+    }
+}
