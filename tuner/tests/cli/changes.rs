@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use crate::common::assert_has;
 #[cfg(unix)]
-use crate::common::{Desk, mock};
+use crate::common::mock;
+use crate::common::{Desk, assert_has, native};
 use crate::overnight::{desk, story};
 
 #[test]
@@ -118,7 +118,10 @@ fn an_edited_weight_file_is_neither_ignored_in_silence_nor_lost() {
     let mine = "\"material.knight.mg\" = 333\n";
     desk.write("run/best.toml", mine);
     assert_has(&desk.ok("export run").err, &["best.toml differs"]);
-    assert_has(&desk.ok("resume run").err, &["kept as run/best.1.toml"]);
+    assert_has(
+        &desk.ok("resume run").err,
+        &[&native("kept as run/best.1.toml")],
+    );
     assert_eq!(desk.read("run/best.1.toml"), mine);
 }
 
@@ -161,5 +164,5 @@ fn a_later_run_keeps_every_setting_that_it_is_not_given() {
             .count(),
         1
     );
-    crate::common::assert_has(&desk.read("second/config.toml"), &settings);
+    assert_has(&desk.read("second/config.toml"), &settings);
 }

@@ -3,6 +3,7 @@
 use std::process::{Child, Command, Stdio};
 
 use crate::common::{Desk, Running, assert_has, mock, wait_until};
+use crate::overnight::{ENDLESS, assert_went_as_a_calm_one};
 
 const RUN: &str = "start = 'material'\ngames = 1500\ncheckpoint_seconds = 0\n[play]\nnodes = 40\n";
 
@@ -149,31 +150,30 @@ fn two_runs_share_two_workers_give_the_local_result_and_clean_up() {
 fn the_result_survives_a_dead_worker_a_frozen_one_a_restarted_server_and_a_killed_coordinator() {
     let desk = Desk::new();
     let nats = Nats::start(&desk, "-1", "-js");
-    desk.ok("tune run.toml --games 3000 --out local");
     let [doomed, frozen, _steady] =
         ["doomed", "frozen", "steady"].map(|name| nats.worker(name, ""));
-    let running = nats.tune("run.toml --games 3000 --threads 0 --out remote");
-    desk.wait_for_generation("remote", 3);
+    let running = desk.spawn(&format!(
+        "{ENDLESS} --threads 0 --out remote {}",
+        nats.flag()
+    ));
+    let goes_on = || desk.wait_for_generation("remote", desk.generations("remote") + 2);
+    desk.wait_for_generation("remote", 1);
     drop(doomed);
     frozen.signal("STOP");
-    desk.wait_for_generation("remote", 6);
+    goes_on();
     frozen.signal("CONT");
 
     let port = nats.port.clone();
     drop(nats);
     let nats = Nats::start(&desk, &port, "-js");
-    desk.wait_for_generation("remote", 10);
+    goes_on();
     drop(running);
-    assert_eq!(
-        (
-            desk.json("status remote")["finished"].as_bool(),
-            nats.streams()
-        ),
-        (Some(false), 1)
-    );
+    assert_eq!(nats.streams(), 1);
 
-    desk.ok(&format!("resume remote --threads 0 {}", nats.flag()));
-    assert_eq!(desk.weights("local"), desk.weights("remote"));
+    let running = desk.spawn(&format!("resume remote --threads 0 {}", nats.flag()));
+    goes_on();
+    stopped(running);
+    assert_went_as_a_calm_one(&desk, "remote");
     assert_eq!(nats.streams(), 0);
 }
 
@@ -310,12 +310,12 @@ fn a_run_moves_to_the_next_server_when_one_dies() {
         first.flag(),
         second.flag()
     ));
-    let running = desk.spawn(&format!("tune run.toml --threads 0 --out remote {list}"));
+    let running = desk.spawn(&format!("{ENDLESS} --threads 0 --out remote {list}"));
     desk.wait_for_generation("remote", 1);
     drop(first);
-    assert_has(&succeeds(running), &["is back"]);
-    desk.ok("tune run.toml --out local");
-    assert_eq!(desk.weights("local"), desk.weights("remote"));
+    desk.wait_for_generation("remote", desk.generations("remote") + 2);
+    assert_has(&stopped(running), &["is back"]);
+    assert_went_as_a_calm_one(desk, "remote");
 }
 
 #[test]

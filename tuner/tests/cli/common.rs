@@ -124,6 +124,7 @@ impl Running {
                 id: usize,
             ) -> usize;
             fn WaitForSingleObject(handle: usize, millis: u32) -> u32;
+            fn GetExitCodeThread(thread: usize, status: &mut u32) -> i32;
             fn TerminateProcess(process: usize, status: u32) -> i32;
         }
         let process = self.0.as_ref().unwrap().as_raw_handle() as usize;
@@ -137,7 +138,10 @@ impl Running {
             assert!(handlers != 0 && thread != 0);
             if closes {
                 WaitForSingleObject(thread, 120_000);
-                TerminateProcess(process, 1);
+                // A thread that ended with its process has the status of that.
+                let mut status = 0;
+                GetExitCodeThread(thread, &mut status);
+                TerminateProcess(process, status);
             }
         }
     }
@@ -202,6 +206,11 @@ pub fn workspace(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(name)
 }
 
+/// `text` with this system's separator in its paths.
+pub fn native(text: &str) -> String {
+    text.replace('/', std::path::MAIN_SEPARATOR_STR)
+}
+
 /// A path as one argument.
 pub fn word(path: &Path) -> String {
     // A backslash would need quotes within quotes, and Windows takes slashes too.
@@ -222,6 +231,17 @@ pub fn mock(habits: &str) -> String {
 }
 
 impl Desk {
+    /// Puts the scripted engine on the desk, as the program `name`.
+    pub fn copy_mock(&self, name: &str) {
+        let copy = self.path(&format!("{name}{}", std::env::consts::EXE_SUFFIX));
+        let mock = &shlex::split(&mock("")).unwrap()[0];
+        // A program cannot start while another test's child holds it open for writing.
+        #[cfg(unix)]
+        std::os::unix::fs::symlink(mock, copy).unwrap();
+        #[cfg(windows)]
+        std::fs::copy(mock, copy).unwrap();
+    }
+
     /// The bytes of a run's two weight files.
     pub fn weights(&self, run: &str) -> [String; 2] {
         ["best.toml", "candidate.toml"].map(|file| self.read(&format!("{run}/{file}")))

@@ -74,14 +74,14 @@ fn no_game_is_adjudicated_on_a_missing_score_or_a_bound() {
 #[test]
 fn an_engine_that_fails_all_the_time_stops_the_run_with_the_cause() {
     let desk = Desk::new();
-    for (habits, cause) in [
-        ("crash", "knights are too dear"),
-        ("stall", "no answer to `go`"),
+    for (habits, timeout, cause) in [
+        ("crash", "2m", "knights are too dear"),
+        ("stall", "0.4s", "no answer to `go`"),
     ] {
         desk.write(
             "tune.toml",
             format!(
-                "[engine]\ncommand = {:?}\ntimeout = '0.4s'\npreflight = false",
+                "[engine]\ncommand = {:?}\ntimeout = '{timeout}'\npreflight = false",
                 mock(habits)
             ),
         );

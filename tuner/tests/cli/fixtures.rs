@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::common::{Desk, word, workspace};
+use crate::common::{Desk, native, word, workspace};
 
 const FORMAT_1: &str = "tuner/tests/fixtures/format-1";
 
@@ -47,17 +47,21 @@ fn run_folders_of_format_1_open_whole_and_resume() {
             // The last bit of a logarithm was the platform's own when these were written.
             let is_close = (status[key].as_f64().zip(value.as_f64()))
                 .is_some_and(|(now, then)| (now - then).abs() <= 1e-14 * then.abs());
-            assert!(is_close || &status[key] == value, "{run}: {key}");
+            let is_path = value
+                .as_str()
+                .is_some_and(|path| status[key] == native(path));
+            assert!(is_close || is_path || &status[key] == value, "{run}: {key}");
         }
         assert_holds(
             &desk.json(&format!("export {run} --candidate")),
             &desk.read(&format!("{run}/candidate.toml")),
         );
 
-        let budget = if run == "adaptive" {
-            "--evaluations 100"
-        } else {
-            "--games 700"
+        let budget = match run {
+            // It runs `echo`, which Windows lacks, and which is another file on each system.
+            "adaptive" if cfg!(windows) => continue,
+            "adaptive" => "--evaluations 100 --accept-changes",
+            _ => "--games 700",
         };
         let resumed = desk.ok(&format!("resume {run} {budget} --json"));
         let other_engine = "warning: the embedded engine of this build";

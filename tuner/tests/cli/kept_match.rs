@@ -71,12 +71,7 @@ fn a_match_goes_on_when_its_project_has_moved() {
     let desk = Desk::new();
     desk.write("old/book.epd", desk.ok("book --count 9").out);
     desk.write("old/net.txt", "300 1");
-    let engine = format!("mine{}", std::env::consts::EXE_SUFFIX);
-    fs::copy(
-        &shlex::split(&mock("")).unwrap()[0],
-        desk.path("old").join(engine),
-    )
-    .unwrap();
+    desk.copy_mock("old/mine");
     let mut begin = desk.command(
         "match uci:./mine default --depth 1 --games 2 --book book.epd --pgn games.pgn --out results/kept --option",
     );

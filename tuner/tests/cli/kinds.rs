@@ -18,6 +18,7 @@ const SCORE: &str = r#"cat >> seen
 awk -v r=$1 -v s="$2" -v n=$3 'BEGIN { print (s == "l bfgs") + (n == 32) - (log(r / 1e-6))^2 }'"#;
 
 #[test]
+#[cfg_attr(windows, ignore = "needs sh and awk")]
 fn a_program_gets_its_choices_as_they_were_written() {
     let desk = Desk::new();
     desk.write("tune.toml", PROGRAM);

@@ -59,7 +59,16 @@ fn a_hundred_kills_change_no_byte() {
 }
 
 /// A run that no machine ends before the test does.
-const ENDLESS: &str = "tune run.toml --games 1000000000";
+pub const ENDLESS: &str = "tune run.toml --games 1000000000";
+
+/// Asserts that an [`ENDLESS`] run, now stopped, has gone the way of an undisturbed one.
+pub fn assert_went_as_a_calm_one(desk: &Desk, run: &str) {
+    let calm = desk.spawn(&format!("{ENDLESS} --out calm"));
+    desk.wait_for_generation("calm", desk.generations(run) + 1);
+    calm.signal("INT");
+    calm.finish();
+    assert!(story(desk, "calm").starts_with(&story(desk, run)));
+}
 
 #[test]
 fn a_signal_or_a_closed_terminal_saves_and_prints_the_command_that_resumes() {
@@ -81,9 +90,8 @@ fn a_signal_or_a_closed_terminal_saves_and_prints_the_command_that_resumes() {
     }
     assert!(desk.json("status 'my run'")["verdict"].is_null());
     fs::rename(desk.path("my run"), desk.path("déplacé")).unwrap();
-    (_, saved) = stop("resume déplacé", "déplacé", saved + 1, "INT");
-    stop(&format!("{ENDLESS} --out calm"), "calm", saved + 1, "INT");
-    assert!(story(&desk, "calm").starts_with(&story(&desk, "déplacé")));
+    stop("resume déplacé", "déplacé", saved + 1, "INT");
+    assert_went_as_a_calm_one(&desk, "déplacé");
 }
 
 #[cfg(unix)]

@@ -12,11 +12,8 @@ fn run_with_awkward_names() -> Desk {
     let rows = [(SCRIPT_NAME, 9), ("=1+1", 10), ("w10", 80), ("w9", 2)]
         .map(|(name, start)| format!("{name}, int, {start}, -{start}, {}\n", 10 * start));
     desk.write("p.csv", rows.concat());
-    desk.write(
-        "score.sh",
-        "tr ',}' '\\n\\n' | awk -F: '{ sum += $2 } END { print sum }'",
-    );
-    desk.ok("tune --params p.csv --command 'sh score.sh' --evaluations 100 --out run");
+    desk.copy_mock("score");
+    desk.ok("tune --params p.csv --command './score sums' --evaluations 100 --out run");
     desk
 }
 
@@ -46,7 +43,7 @@ fn awkward_names_stay_text_in_the_page_the_csv_and_the_sources() {
 fn a_run_without_chess_has_no_chess_words() {
     let desk = run_with_awkward_names();
     let noisy = desk
-        .ok("tune --params p.csv --command 'sh score.sh' --noisy --evaluations 300 --out noisy");
+        .ok("tune --params p.csv --command './score sums' --noisy --evaluations 300 --out noisy");
     let body = |run: &str| {
         let page = desk.read(&format!("{run}/report.html"));
         page[page.find("<body").unwrap()..page.find("config.toml</summary>").unwrap()].to_owned()

@@ -5,7 +5,8 @@
 
 use std::collections::HashMap;
 use std::io::{BufRead, Write};
-use std::time::Duration;
+use std::sync::LazyLock;
+use std::time::{Duration, UNIX_EPOCH};
 
 use highlander_engine::{Limits, Position, Searcher, Weights};
 
@@ -22,6 +23,12 @@ option name Weights File type string default <empty>
 option name Knight Value (cp) type spin default 300 min 0 max 900
 option name Idle Bonus type spin default 3 min 1 max 6
 option name Queen Scale type string default 1.0";
+
+/// Tells this process from all others. Windows gives a process's number to the very next one.
+static ID: LazyLock<u128> = LazyLock::new(|| match cfg!(windows) {
+    true => UNIX_EPOCH.elapsed().unwrap().as_nanos() << 32 | u128::from(std::process::id()),
+    false => std::process::id().into(),
+});
 
 struct Mock {
     habits: HashMap<String, String>,
@@ -52,10 +59,13 @@ impl Mock {
         if let Some(path) = self.habits.get("log") {
             let mut file = std::fs::File::options()
                 .create(true)
+                .read(true)
                 .append(true)
                 .open(path)
                 .unwrap();
-            file.write_all(format!("{} {line}\n", std::process::id()).as_bytes())
+            // Under Wine, two processes that append at once write over each other.
+            file.lock().unwrap();
+            file.write_all(format!("{} {line}\n", *ID).as_bytes())
                 .unwrap();
         }
     }
@@ -278,6 +288,11 @@ fn main() {
     };
     if let Ok(token) = std::env::var("HIGHLANDER_TOKEN") {
         mock.log(&token);
+    }
+    // As a command, it scores the sum of its values.
+    if mock.has("sums") {
+        let values: HashMap<String, f64> = serde_json::from_reader(std::io::stdin()).unwrap();
+        return println!("{}", values.values().sum::<f64>());
     }
     if mock.has("dies") {
         eprintln!("cannot open net.bin");

@@ -171,7 +171,12 @@ impl Story {
                 .map(|advice| format!("{}: {}", advice.title, advice.text)),
         );
         lines.extend(report.next_steps().into_iter().map(|step| step.command));
-        lines.join("\n") + "\n"
+        let text = lines.join("\n") + "\n";
+        match cfg!(windows) {
+            // Its paths and quotes, as the expected words have them.
+            true => text.replace('\\', "/").replace("\"my run\"", "'my run'"),
+            false => text,
+        }
     }
 
     #[track_caller]
