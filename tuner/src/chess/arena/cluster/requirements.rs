@@ -118,8 +118,9 @@ impl Requirements {
             }
             Engine::Uci(engine) => {
                 let greeting = preflight::greet(engine, &start)?;
-                let (options, withheld): (Vec<_>, Vec<_>) = (engine.options.iter().cloned())
+                let (options, withheld): (Vec<_>, Vec<_>) = (engine.options.iter())
                     .filter(|(_, value)| !value.contains(PATH_PLACEHOLDER))
+                    .cloned()
                     .partition(|(name, value)| is_plain(&greeting, name, value));
                 let uci = UciTerms {
                     build: 0,
