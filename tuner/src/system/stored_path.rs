@@ -26,7 +26,7 @@ impl<'a> Move<'a> {
 
     fn follow(&mut self, path: &str) -> Option<PathBuf> {
         let moved = follow_move(path, self.then, self.now)?;
-        let state = if Path::new(path).exists() {
+        let state = if Path::new(path).is_absolute() && Path::new(path).exists() {
             "stays behind"
         } else {
             "is gone"
