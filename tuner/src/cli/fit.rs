@@ -7,7 +7,9 @@ use super::{output, tune};
 use crate::base::error::{Error, Result};
 use crate::base::span::Span;
 use crate::plan::config::flags::{BudgetFlags, name_and_value};
-use crate::plan::config::{CommandConfig, Config, FitConfig, Number, OptionValue, Seed, weights};
+use crate::plan::config::{
+    CommandConfig, Config, FitConfig, Literal, Number, OptionValue, Seed, weights,
+};
 use crate::system::CommandLine;
 
 /// A larger table takes a noticeable time to read.
@@ -123,7 +125,7 @@ pub(super) fn run(args: Args, json: bool) -> Result<()> {
     for start in &args.start {
         for assignment in weights::read(start)? {
             config.parameters.entry(assignment.name).or_default().value =
-                Some(OptionValue::Number(Number(assignment.value)));
+                Some(OptionValue::Number(Literal(assignment.value, false)));
         }
     }
     for (name, range) in &args.bounds {

@@ -14,7 +14,7 @@ use crate::chess::arena::Engine;
 use crate::chess::game::{EmbeddedEngine, Limit};
 use crate::chess::uci::{PATH_PLACEHOLDER, UciEngine, preflight};
 use crate::formats::template::Template;
-use crate::plan::config::{Config, EngineConfig, LimitSpec, Number, Source};
+use crate::plan::config::{Config, EngineConfig, LimitSpec, Literal, Number, Source};
 use crate::system::CommandLine;
 
 /// Parts of names that mark a parameter of the search.
@@ -86,14 +86,19 @@ impl EngineConfig {
 impl Plan {
     /// The weights that are not tuned, with all that is known of them.
     pub fn fixed_parameters(&self) -> Vec<Parameter> {
-        let describe = |(name, start): (String, f64)| match self.config().held.get(&name) {
+        let describe = |(name, &Literal(start, is_real)): (&String, &Literal)| match self
+            .config()
+            .held
+            .get(name)
+        {
             Some(held) => Parameter {
                 start,
-                ..held.parameter(&name)
+                ..held.parameter(name)
             },
-            None => Parameter::bare(&name, start),
+            None if is_real => Parameter::real(name, start, f64::NEG_INFINITY, f64::INFINITY),
+            None => Parameter::bare(name, start),
         };
-        self.fixed().into_iter().map(describe).collect()
+        self.config().fixed.iter().map(describe).collect()
     }
 
     /// The engine that plays `games`, with the tuned weights open.

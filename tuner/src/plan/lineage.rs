@@ -4,7 +4,7 @@ use super::{Catalog, Plan};
 use crate::base::error::{Error, Result};
 use crate::base::space::Parameter;
 use crate::plan::config::weights::Assignment;
-use crate::plan::config::{Config, Number, OptionValue, ParameterConfig};
+use crate::plan::config::{Config, Literal, Number, OptionValue, ParameterConfig};
 
 pub(super) type Values = Vec<(String, f64)>;
 
@@ -165,7 +165,7 @@ impl Plan {
 /// parameter with no room, since the two sides of a proof differ in it.
 pub(super) fn set_baseline(config: &mut Config, baseline: Values) {
     for (name, start) in baseline {
-        if let Some(&Number(value)) = config.fixed.get(&name).filter(|value| value.0 != start) {
+        if let Some(&Literal(value, _)) = config.fixed.get(&name).filter(|value| value.0 != start) {
             let pinned = Parameter {
                 integer: value.fract() == 0.0,
                 ..Parameter::real(&name, value, value, value)

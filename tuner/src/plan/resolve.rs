@@ -7,7 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::space::Parameter;
 use crate::formats::template::Template;
 use crate::plan::config::{
-    Config, DEFAULT_SEED, FORMAT, Number, ParameterConfig, Seed, Selection, Source,
+    Config, DEFAULT_SEED, FORMAT, Literal, ParameterConfig, Seed, Selection, Source,
 };
 use crate::tune::strategy;
 
@@ -240,7 +240,12 @@ fn choose_parameters(
             config.held.insert(one.name.clone(), held);
         }
     }
-    config.fixed = (fixed.into_iter().map(|one| (one.name, Number(one.start)))).collect();
+    let literal = |one: Parameter| {
+        let has_point = config.fixed.get(&one.name).is_some_and(|given| given.1);
+        let is_real = one.is_real() && (has_point || catalog.is_listed(&one.name));
+        (one.name, Literal(one.start, is_real))
+    };
+    config.fixed = fixed.into_iter().map(literal).collect();
     (config.start, config.params, config.out) = (None, None, None);
     let (only, skip) = (
         std::mem::take(&mut config.only),

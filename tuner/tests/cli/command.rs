@@ -27,6 +27,23 @@ fn values_arrive_as_json_and_in_arguments_and_the_last_line_is_the_score() {
 }
 
 #[test]
+fn a_number_reaches_the_program_as_the_config_writes_it_and_an_empty_config_is_refused() {
+    let desk = desk("echo $@ $(cat) >> seen; echo 1");
+    let parameters =
+        "c = { value = 1, choices = [1.0, 2.5] }\nd = { value = 2.0, choices = ['a', 2] }";
+    desk.write(
+        "c.toml",
+        format!("[parameters]\n{parameters}\n[fixed]\nx = 3.0\nn = 3"),
+    );
+    desk.ok("tune c.toml --command 'sh score.sh {c} {d} {x} {n}' --evaluations 2 --out run");
+    desk.ok("tune --from run --evaluations 2");
+    let line = "1.0 2 3.0 3 {\"c\":1.0,\"d\":2,\"x\":3.0,\"n\":3}\n";
+    assert_eq!(desk.read("seen"), line.repeat(4));
+    desk.write("c.toml", "# to do\n");
+    desk.refuses("tune c.toml", &["c.toml: the config has no settings"]);
+}
+
+#[test]
 fn failures_lose_and_are_logged_with_their_values() {
     let script = format!("case $2 in 3) echo boom >&2; exit 1;; 5) echo NaN;; *) {BOWL};; esac");
     let desk = desk(&script);

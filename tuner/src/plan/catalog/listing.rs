@@ -3,9 +3,12 @@
 use serde::Deserialize;
 
 use crate::base::space::{Choice, Parameter, Scale};
+use crate::formats::cells::json_number;
 use crate::formats::limits::CHOICES;
 use crate::formats::params::Entry;
-use crate::plan::config::{ChoicesConfig, Number, OptionValue, ParameterConfig, ScaleName};
+use crate::plan::config::{
+    ChoicesConfig, Literal, Number, OptionValue, ParameterConfig, ScaleName,
+};
 
 /// What an entry of a parameter file asks of `known`. `is_untyped` says that no engine knows its type.
 pub(super) fn of_entry(entry: &Entry, known: &Parameter, is_untyped: bool) -> ParameterConfig {
@@ -27,7 +30,7 @@ pub(super) fn of_entry(entry: &Entry, known: &Parameter, is_untyped: bool) -> Pa
     let [min, max, step, r_end] =
         [entry.min, entry.max, entry.step, entry.r_end].map(|value| value.map(Number));
     ParameterConfig {
-        value: Some(OptionValue::Number(Number(start))),
+        value: Some(OptionValue::Number(Literal(start, false))),
         min,
         max,
         step,
@@ -140,6 +143,9 @@ fn choices_of(
         } else if text.contains(char::is_control) {
             return Err(format!("a choice of \"{name}\" has a control character"));
         }
+        if parameter.integer && choice.label.is_f64() {
+            choice.label = json_number(choice.label.as_f64().unwrap_or_default());
+        }
         check_value(parameter, choice.number)?;
         if (choices.iter()).any(|other| other.number == choice.number || other.text() == text) {
             return Err(format!("\"{name}\" has the choice {text} twice"));
@@ -151,9 +157,12 @@ fn choices_of(
 
 /// The exact spelling comes first.
 fn named<'a>(choices: &'a [Choice], text: &str) -> Option<&'a Choice> {
-    let mut all = choices.iter();
-    (all.clone().find(|choice| choice.text() == text))
-        .or_else(|| all.find(|choice| choice.text().eq_ignore_ascii_case(text)))
+    let (mut all, number) = (choices.iter(), text.parse::<f64>().ok());
+    let is_alike = |choice: &&Choice| {
+        choice.text().eq_ignore_ascii_case(text)
+            || (number.is_some() && choice.text().parse().ok() == number)
+    };
+    (all.clone().find(|choice| choice.text() == text)).or_else(|| all.find(is_alike))
 }
 
 fn number_of(parameter: &Parameter, value: &OptionValue) -> Result<f64, String> {

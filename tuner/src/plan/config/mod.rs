@@ -23,7 +23,7 @@ use crate::tune::strategy;
 use flags::on_or_off;
 pub(crate) use parameter::{ChoicesConfig, ParameterConfig, ScaleName};
 pub(crate) use source::Source;
-pub(crate) use values::{LimitSpec, Number, OptionValue, Seed};
+pub(crate) use values::{LimitSpec, Literal, Number, OptionValue, Seed};
 
 /// The version of the config format, which the copy in a run folder states.
 pub(crate) const FORMAT: u32 = 1;
@@ -114,7 +114,7 @@ pub(crate) struct Config {
     #[arg(skip)]
     pub parameters: IndexMap<String, ParameterConfig>,
     #[arg(skip)]
-    pub fixed: IndexMap<String, Number>,
+    pub fixed: IndexMap<String, Literal>,
     /// What was said of the fixed ones besides their values, for an export to pass on.
     #[arg(skip)]
     pub held: IndexMap<String, ParameterConfig>,

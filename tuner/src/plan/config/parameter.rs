@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Number, OptionValue};
+use super::{Literal, Number, OptionValue};
 use crate::base::space::{Choice, Parameter, Scale};
 
 /// What is absent comes from the engine.
@@ -75,7 +75,7 @@ impl ChoicesConfig {
 fn label_of(choice: &Choice) -> OptionValue {
     match (&choice.label, choice.label.as_f64()) {
         (Value::Bool(flag), _) => OptionValue::Flag(*flag),
-        (_, Some(number)) => OptionValue::Number(Number(number)),
+        (_, Some(number)) => OptionValue::Number(Literal(number, choice.label.is_f64())),
         _ => OptionValue::Text(choice.text()),
     }
 }
@@ -119,7 +119,8 @@ impl From<&Parameter> for ParameterConfig {
             };
         }
         Self {
-            value: finite(parameter.start).map(OptionValue::Number),
+            value: finite(parameter.start)
+                .map(|start| OptionValue::Number(Literal(start.0, false))),
             min: finite(parameter.min),
             max: finite(parameter.max),
             step: parameter.given_step.map(Number),

@@ -32,6 +32,10 @@ impl Source {
         // A newer version's keys would otherwise be reported as mistakes.
         let table: toml::Table =
             toml::from_str(&self.text).map_err(|cause| self.explain(&cause))?;
+        if table.is_empty() {
+            let error = Error::in_file(&self.path, "the config has no settings");
+            return Err(error.hint("`highlander init` writes one to begin with"));
+        }
         if let Some(&toml::Value::Integer(format)) = table.get("format")
             && format > FORMAT.into()
         {

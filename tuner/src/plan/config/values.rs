@@ -1,6 +1,7 @@
 //! The kinds of value that a key may have.
 
 use crate::chess::game::Limit;
+use crate::formats::cells::with_point;
 use serde::{Deserialize, Serialize};
 
 /// The value of a UCI option, which a config may write without quotes.
@@ -11,7 +12,7 @@ use serde::{Deserialize, Serialize};
 )]
 pub(crate) enum OptionValue {
     Flag(bool),
-    Number(Number),
+    Number(Literal),
     Text(String),
 }
 
@@ -19,6 +20,7 @@ impl std::fmt::Display for OptionValue {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Flag(flag) => flag.fmt(out),
+            Self::Number(number) if number.1 => with_point(number.0.to_string()).fmt(out),
             Self::Number(number) => number.0.fmt(out),
             Self::Text(text) => text.fmt(out),
         }
@@ -49,6 +51,32 @@ impl Serialize for Number {
             out.serialize_i64(self.0 as i64)
         } else {
             out.serialize_f64(self.0)
+        }
+    }
+}
+
+/// A finite number, and whether it was written as a real one, which is how a program is to get it.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub(crate) struct Literal(pub f64, pub bool);
+
+impl TryFrom<toml::Value> for Literal {
+    type Error = String;
+
+    fn try_from(value: toml::Value) -> Result<Self, String> {
+        match value {
+            toml::Value::Integer(whole) => Ok(Self(whole as f64, false)),
+            toml::Value::Float(real) => Number::try_from(real).map(|_| Self(real, true)),
+            other => Err(format!("{other} is not a number")),
+        }
+    }
+}
+
+impl Serialize for Literal {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self.1 {
+            true => out.serialize_f64(self.0),
+            false => Number(self.0).serialize(out),
         }
     }
 }
