@@ -20,6 +20,14 @@ fn readings(cell: &str) -> [Option<f64>; 2] {
     {
         return [value.is_finite().then_some(value); 2];
     }
+    // Most cells of a large table have a point that cannot group thousands.
+    if cell
+        .split_once('.')
+        .is_some_and(|(_, rest)| rest.len() != 3)
+        && let Ok(value) = cell.parse::<f64>()
+    {
+        return [value.is_finite().then_some(value), None];
+    }
     [0, 1].map(|mark| reading(cell, MARKS[mark], MARKS[1 - mark]))
 }
 

@@ -58,7 +58,7 @@ impl Function for Program {
                 })
             }
         };
-        self.ask(values, seed, 1, read)
+        self.ask(values, seed, (1, self.timeout), read)
     }
 
     fn program(&self) -> Option<&Program> {
@@ -67,12 +67,12 @@ impl Function for Program {
 }
 
 impl Program {
-    /// What `read` makes of the answer to `values`, which is so many `lines` long.
+    /// What `read` makes of the answer to `values`, which is so many `lines` long and due within `timeout`.
     pub fn ask<T>(
         &self,
         values: &[f64],
         seed: u32,
-        lines: usize,
+        (lines, timeout): (usize, Duration),
         read: impl Fn(&Printed) -> Result<T, String>,
     ) -> Result<Result<T, Failure>> {
         stop::check()?;
@@ -93,7 +93,7 @@ impl Program {
         let waiting = (self.idle.as_ref()).and_then(|idle| lock(idle).children.pop());
         let mut child = waiting.map_or_else(|| self.start(&named, seed), Ok)?;
         let began = Instant::now();
-        let printed = self.converse(&mut child, &input, lines);
+        let printed = self.converse(&mut child, &input, lines, timeout);
         (printed.iter()).for_each(|printed| self.receipts.add(&request, printed));
         // A program that was killed because we are stopping has not failed.
         stop::check()?;
@@ -169,10 +169,16 @@ impl Program {
     }
 
     /// The next `lines` of a persistent program; of any other, the last of them and one more.
-    fn converse(&self, child: &mut Child, input: &str, lines: usize) -> Result<Printed, Flaw> {
+    fn converse(
+        &self,
+        child: &mut Child,
+        input: &str,
+        lines: usize,
+        limit: Duration,
+    ) -> Result<Printed, Flaw> {
         let (began, is_persistent) = (Instant::now(), self.idle.is_some());
         let timeout = || {
-            let hint = if is_persistent {
+            let hint = if is_persistent && limit == self.timeout {
                 "; does it flush its output after each answer?"
             } else {
                 ""
@@ -181,11 +187,11 @@ impl Program {
                 "timeout",
                 format!(
                     "took longer than the timeout of {}{hint}",
-                    Span(self.timeout.as_secs_f64())
+                    Span(limit.as_secs_f64())
                 ),
             )
         };
-        child.allow(self.timeout);
+        child.allow(limit);
         // A program that takes its values as arguments need not read them.
         child.send(&format!("{input}\n")).ok();
         if !is_persistent {
@@ -219,7 +225,7 @@ impl Program {
         if is_persistent && printed.len() == lines {
             return Ok(printed);
         }
-        let patience = (self.timeout.saturating_sub(began.elapsed())).max(Duration::from_secs(1));
+        let patience = (limit.saturating_sub(began.elapsed())).max(Duration::from_secs(1));
         let status = child.wait(patience).ok_or_else(timeout)?;
         match printed.back() {
             _ if is_persistent => {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::fit::Restarts;
 use super::regression::Summary;
 use super::{Scores, Search};
 use crate::base::budget::Budget;
@@ -14,17 +15,21 @@ use crate::function::Evaluations;
 /// A search has run out of new values after so many generations in a row that had none.
 const MOST_IDLE: u64 = 2000;
 
+/// Beside another search, a fit's slopes improve its parent after so many generations.
+const DESCENT_INTERVAL: u64 = 50;
+
 /// A run in memory. After a step that failed, it cannot go on.
 pub(crate) struct Climb {
-    pub search: Box<dyn Search>,
+    /// None where a fit is left to its slopes.
+    pub search: Option<Box<dyn Search>>,
+    pub restarts: Restarts,
     /// The parameters as the search sees them.
     pub plain: Plain,
     pub scores: Scores,
     pub budget: Budget,
     /// Whether a converged search is kicked.
     pub kicks: bool,
-    /// A fit's slopes improve the parent before every so-many-th generation.
-    pub refining_interval: u64,
+
     pub seed: u64,
     pub ledger: Ledger,
     /// The latest generations that had only known values.
@@ -41,9 +46,19 @@ pub(crate) struct Saved {
     pub needs_start: bool,
     pub portrait: Portrait,
     pub search: serde_json::Value,
+    #[serde(default)]
+    pub restarts: Restarts,
     pub evaluations: Evaluations,
     /// Of a fit that has ended.
     pub fit: Option<Summary>,
+}
+
+impl Saved {
+    /// Whether the budget ended before the first search had come to rest.
+    pub fn is_cut_short(&self) -> bool {
+        let is_early = self.ledger.kicks == 0 && self.idle == 0 && !self.portrait.has_converged;
+        self.ledger.finished && (is_early || self.restarts.is_unsettled())
+    }
 }
 
 impl Climb {
@@ -52,23 +67,22 @@ impl Climb {
             self.begin()?;
             return Ok(vec![self.path_point()]);
         }
-        let now = self.search.portrait();
-        if self.spare() == 0
-            || self.search.is_exhausted()
-            || self.idle >= MOST_IDLE
-            || (now.has_converged && !self.kicks)
-        {
-            self.scores.conclude(&mut self.ledger)?;
-            self.ledger.finished = true;
-            return Ok(vec![self.path_point()]);
-        }
         let (mut events, before) = (Vec::new(), self.ledger.spent.count);
-        if now.has_converged {
-            events.push(self.kick());
-        } else if (self.ledger.generations).is_multiple_of(self.refining_interval) {
-            self.refine(&now.parent)?;
+        let spare = self.left().saturating_sub(self.scores.closing_cost());
+        let is_stuck = self.portrait().has_converged && !self.restarts.is_busy();
+        let is_exhausted = self.search.is_none() && self.restarts.is_exhausted();
+        if spare == 0 || self.idle >= MOST_IDLE || (is_stuck && (is_exhausted || !self.kicks)) {
+            return self.conclude();
         }
-        self.breed()?;
+        events.extend(is_stuck.then(|| self.kick()));
+        if !self.restarts.is_busy() {
+            self.breed(spare)?;
+        } else if !(self.scores).descend(&mut self.restarts, spare, &mut self.ledger)? {
+            return self.conclude();
+        } else if !self.restarts.is_busy() {
+            self.adopt_best();
+        }
+        self.ledger.generations += 1;
         let is_idle = self.ledger.spent.count == before;
         self.idle = if is_idle { self.idle + 1 } else { 0 };
         // A formula has thousands of generations a second, so the journal holds ever fewer.
@@ -81,51 +95,85 @@ impl Climb {
         self.scores.begin(&mut self.ledger)?;
         if self.ledger.generations > 0 {
             self.scores.score(&[earlier_best], &mut self.ledger)?;
-            (self.search).adopt(&self.plain.plain_values(&self.ledger.best));
+            self.adopt_best();
+        }
+        if self.scores.fit.is_some() {
+            self.restarts.descend_from(self.ledger.best.clone());
         }
         Ok(())
     }
 
-    /// The evaluations that the budget has left for the search.
-    fn spare(&self) -> u64 {
+    fn adopt_best(&mut self) {
+        let best = self.plain.plain_values(&self.ledger.best);
+        self.search.iter_mut().for_each(|one| one.adopt(&best));
+    }
+
+    fn conclude(&mut self) -> Result<Vec<Event>> {
+        // A budget of time may be overrun for what the result needs.
+        let left = if matches!(self.budget, Budget::Time(_)) {
+            u64::MAX
+        } else {
+            self.left()
+        };
+        self.scores.conclude(left, &mut self.ledger)?;
+        self.ledger.finished = true;
+        Ok(vec![self.path_point()])
+    }
+
+    /// The evaluations that the budget has left.
+    fn left(&self) -> u64 {
         match (self.budget, self.budget.left(self.ledger.spent)) {
-            (Budget::Count(_), left) => (left as u64).saturating_sub(self.scores.closing_cost()),
             (Budget::Time(_), left) if left > 0.0 => u64::MAX,
-            (Budget::Time(_), _) => 0,
+            (_, left) => left as u64,
         }
     }
 
-    fn breed(&mut self) -> Result<()> {
+    fn breed(&mut self, spare: u64) -> Result<()> {
+        let Some(search) = &mut self.search else {
+            return Ok(());
+        };
         let mut rng = stream(self.seed, Purpose::Breeding, self.ledger.generations, 0);
         let progress = self.budget.measure(self.ledger.spent) / self.budget.total();
-        let mut asked = self.search.ask(progress.min(1.0), &mut rng);
-        asked.truncate(self.scores.affordable(asked.len(), self.spare()));
+        let mut asked = search.ask(progress.min(1.0), &mut rng);
+        asked.truncate(self.scores.affordable(asked.len(), spare));
         let candidates: Vec<_> = asked.iter().map(|one| self.plain.values(one)).collect();
-        let values = self.scores.score(&candidates, &mut self.ledger)?;
-        self.search.tell(&asked, &values);
-        self.ledger.generations += 1;
+        search.tell(&asked, &self.scores.score(&candidates, &mut self.ledger)?);
+        if self.scores.fit.is_some() && self.ledger.generations.is_multiple_of(DESCENT_INTERVAL) {
+            (self.restarts).descend_from(self.plain.values(&search.portrait().parent));
+        }
         Ok(())
     }
 
     fn kick(&mut self) -> Event {
         let mut rng = stream(self.seed, Purpose::Kick, self.ledger.generations, 0);
-        let best = self.plain.plain_values(&self.ledger.best);
-        self.search.kick(&best, &mut rng);
+        let best = &self.ledger.best;
+        if let Some(search) = &mut self.search {
+            search.kick(&self.plain.plain_values(best), &mut rng);
+        } else if let Some(fit) = &self.scores.fit {
+            self.restarts.kick(fit, best, &mut rng);
+        }
         self.ledger.kicks += 1;
         Event::Kick
     }
 
-    fn refine(&mut self, parent: &[f64]) -> Result<()> {
-        let (parent, allowance) = (self.plain.values(parent), self.spare() - 1);
-        if let Some(refined) = (self.scores).refine(&parent, allowance, &mut self.ledger.spent)? {
-            self.search.adopt(&self.plain.plain_values(&refined));
+    fn portrait(&self) -> Portrait {
+        let of_fit = || Portrait {
+            has_converged: !self.restarts.is_unsettled(),
+            ..Portrait::default()
+        };
+        Portrait {
+            parent: self.ledger.best.clone(),
+            insights: Vec::new(),
+            ..self
+                .search
+                .as_ref()
+                .map_or_else(of_fit, |one| one.portrait())
         }
-        Ok(())
     }
 
     fn path_point(&self) -> Event {
         Event::Generation {
-            mutation_size: self.search.portrait().mutation_size,
+            mutation_size: self.portrait().mutation_size,
             believed_gain: None,
             parent: Some(self.ledger.best.clone()),
             value: self.scores.evaluator.state.score_of(&self.ledger.best),
@@ -137,12 +185,13 @@ impl Climb {
             ledger: self.ledger.clone(),
             idle: self.idle,
             needs_start: self.needs_start,
-            portrait: Portrait {
-                parent: self.ledger.best.clone(),
-                insights: Vec::new(),
-                ..self.search.portrait()
-            },
-            search: self.search.save(),
+            portrait: self.portrait(),
+            search: self
+                .search
+                .as_ref()
+                .map(|one| one.save())
+                .unwrap_or_default(),
+            restarts: self.restarts.clone(),
             evaluations: self.scores.evaluator.state.clone(),
             fit: self.scores.summary.clone(),
         }
@@ -154,6 +203,8 @@ impl Climb {
         self.scores.evaluator.state = saved.evaluations.clone();
         self.scores.summary.clone_from(&saved.fit);
         self.needs_start = saved.needs_start || has_changed;
-        self.search.restore(saved.search.clone())
+        self.restarts.clone_from(&saved.restarts);
+        (self.scores.fit.iter()).try_for_each(|fit| self.restarts.check(fit))?;
+        (self.search.iter_mut()).try_for_each(|one| one.restore(saved.search.clone()))
     }
 }

@@ -1,13 +1,10 @@
 //! Optimizing exact scores, where the best so far needs neither challenges nor a proof.
 
 mod climb;
-mod kick;
+mod fit;
 mod portfolio;
 pub(crate) mod regression;
-mod residuals;
-mod restarts;
 mod scores;
-mod simulator;
 
 use serde::{Deserialize, Serialize};
 
@@ -17,9 +14,8 @@ use crate::base::space::Space;
 use crate::base::streams::Stream;
 
 pub(crate) use climb::{Climb, Saved};
-pub(crate) use residuals::Residuals;
+pub(crate) use fit::Fit;
 pub(crate) use scores::Scores;
-pub(crate) use simulator::Simulator;
 
 /// The searches by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -47,11 +43,6 @@ pub(crate) trait Search {
     /// Begins a new cycle, once the last has converged.
     fn kick(&mut self, best: &[f64], rng: &mut Stream);
 
-    /// Whether kicks have stopped finding anything, so that the search may end.
-    fn is_exhausted(&self) -> bool {
-        false
-    }
-
     fn portrait(&self) -> Portrait;
 
     /// All that `restore` needs to go on exactly, between a `tell` and the next `ask`.
@@ -62,10 +53,11 @@ pub(crate) trait Search {
 
 impl Kind {
     /// A search that stands at the start of `space`. `children` are the candidates at a time.
-    pub fn build(self, space: &Space, children: Option<usize>, is_cheap: bool) -> Box<dyn Search> {
+    /// `restarts` needs none beside the descents that every fit has.
+    pub fn build(self, space: &Space, children: Option<usize>) -> Option<Box<dyn Search>> {
         match self {
-            Self::Portfolio => Box::new(portfolio::Portfolio::new(space, children)),
-            Self::Restarts => Box::new(restarts::Restarts::new(space, is_cheap)),
+            Self::Portfolio => Some(Box::new(portfolio::Portfolio::new(space, children))),
+            Self::Restarts => None,
         }
     }
 }

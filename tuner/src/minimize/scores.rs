@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::Residuals;
+use super::Fit;
+use super::fit::{Restarts, Trials};
 use super::regression::Summary;
-use crate::base::budget::{Cost, Spent};
+use crate::base::budget::Spent;
 use crate::base::error::{Error, Result};
 use crate::base::ledger::Ledger;
-use crate::base::stop;
+
 use crate::function::{Evaluator, Measurement};
 
 /// An exact score repeats to this part of its size, which leaves room for sums in another order,
@@ -19,7 +20,7 @@ pub(crate) struct Scores {
     pub evaluator: Evaluator,
     pub start: Vec<f64>,
     /// The least-squares problem behind the score, if there is one.
-    pub fit: Option<Arc<Residuals>>,
+    pub fit: Option<Arc<Fit>>,
     pub summary: Option<Summary>,
 }
 
@@ -52,9 +53,7 @@ impl Scores {
         }
         self.evaluator.check_health(&mut ledger.spent)?;
         for (values, score) in candidates.iter().zip(&scores) {
-            if score.is_some_and(|score| score.is_finite() && self.keep_if_best(values, score)) {
-                ledger.best.clone_from(values);
-            }
+            score.inspect(|&score| self.keep_if_best(values, score, ledger));
         }
         Ok(scores
             .iter()
@@ -80,14 +79,14 @@ impl Scores {
     }
 
     /// Keeps the first score first, and the best one last.
-    fn keep_if_best(&mut self, values: &[f64], score: f64) -> bool {
+    fn keep_if_best(&mut self, values: &[f64], score: f64, ledger: &mut Ledger) {
         let evaluator = &mut self.evaluator;
         let is_better = |best: &Measurement| match &self.fit {
             Some(fit) => fit.prefers(values, score, best),
             None => evaluator.signed(score) > evaluator.signed(best.mean),
         };
-        let is_best = evaluator.state.measurements.last().is_none_or(is_better);
-        if is_best {
+        if score.is_finite() && evaluator.state.measurements.last().is_none_or(is_better) {
+            values.clone_into(&mut ledger.best);
             evaluator.state.measurements.truncate(1);
             evaluator.state.measurements.push(Measurement {
                 values: values.to_vec(),
@@ -95,7 +94,6 @@ impl Scores {
                 count: 1,
             });
         }
-        is_best
     }
 
     /// How many of so many `candidates` can be scored with `spare` evaluations.
@@ -104,53 +102,41 @@ impl Scores {
         (spare.saturating_sub(recheck.into()).max(1)).min(candidates as u64) as usize
     }
 
-    /// The most evaluations that `conclude` takes.
+    /// The evaluations that are kept back for `conclude`.
     pub(super) fn closing_cost(&self) -> u64 {
-        1 + (self.fit.as_ref()).map_or(0, |fit| fit.regression.summary_cost())
+        1 + (self.fit.as_ref()).map_or(0, |fit| fit.summary_cost())
     }
 
-    /// Better values near `values` by a fit's slopes, in at most `allowance` evaluations.
-    pub(super) fn refine(
+    /// Takes a step of a fit's descent, if so many `spare` evaluations are enough, and says so.
+    pub(super) fn descend(
         &mut self,
-        values: &[f64],
-        allowance: u64,
-        spent: &mut Spent,
-    ) -> Result<Option<Vec<f64>>> {
-        let Some(fit) = self.fit.clone() else {
-            return Ok(None);
+        restarts: &mut Restarts,
+        spare: u64,
+        ledger: &mut Ledger,
+    ) -> Result<bool> {
+        let (Some(fit), Some(best)) =
+            (&self.fit, self.evaluator.state.measurements.last().cloned())
+        else {
+            return Ok(false);
         };
-        let (refined, evaluations) = fit.regression.refine(&fit.space, values, allowance);
-        stop::check()?;
-        self.pay_for_slopes(&fit, evaluations, spent)?;
-        Ok(refined)
-    }
-
-    /// Counts the `evaluations` that a fit made by itself; of a simulator, the runs that were new.
-    fn pay_for_slopes(
-        &mut self,
-        fit: &Residuals,
-        mut evaluations: u64,
-        spent: &mut Spent,
-    ) -> Result<()> {
-        if let Some(simulator) = &fit.simulator {
-            evaluations = 0;
-            for (values, answer) in simulator.take_asked()? {
-                if self.evaluator.known(&values).is_none() {
-                    (self.evaluator).note(answer.map(|all| fit.regression.loss_of(&all)), &values);
-                    evaluations += 1;
-                }
-            }
-        }
-        self.evaluator.meter.add(evaluations);
-        spent.add(evaluations, Cost::ONE);
-        Ok(())
+        self.summary = None;
+        let mut trials = Trials::new(fit, &mut self.evaluator, &mut ledger.spent, spare);
+        let found = restarts.step(&mut trials, &best)?;
+        let is_paid = !trials.has_run_out;
+        found.inspect(|(values, loss)| self.keep_if_best(values, *loss, ledger));
+        Ok(is_paid)
     }
 
     /// Works out what is said of a fit, and checks all that the result rests on.
-    pub(super) fn conclude(&mut self, ledger: &mut Ledger) -> Result<()> {
-        if let Some(fit) = self.fit.clone() {
-            self.summary = Some(fit.regression.summary(&ledger.best));
-            self.pay_for_slopes(&fit, 0, &mut ledger.spent)?;
+    pub(super) fn conclude(&mut self, left: u64, ledger: &mut Ledger) -> Result<()> {
+        if let Some(fit) = &self.fit {
+            let trials = Trials::new(
+                fit,
+                &mut self.evaluator,
+                &mut ledger.spent,
+                left.saturating_sub(1),
+            );
+            self.summary = Some(trials.summary(&ledger.best)?);
         }
         if ledger.best != self.start {
             self.confirm_best(&mut ledger.spent)?;
@@ -165,17 +151,10 @@ impl Scores {
             return Ok(());
         };
         let (slack, what, hint) = match self.fit.as_deref() {
-            Some(Residuals {
-                simulator: None, ..
-            }) => return Ok(()),
-            Some(Residuals {
-                simulator: Some(simulator),
-                regression,
-                ..
-            }) => {
-                simulator.forget();
+            Some(fit) if !fit.forget(&best.values) => return Ok(()),
+            Some(fit) => {
                 let hint = "a fit needs predictions that repeat: seed the simulator's chance, as from HIGHLANDER_SEED";
-                (regression.rounding(), "residual", hint)
+                (fit.rounding, "residual", hint)
             }
             None => {
                 let hint = "the best of such scores is mostly luck: begin a new run with --noisy";

@@ -14,9 +14,6 @@ use crate::base::streams::Stream;
 use crate::minimize::{self, Search};
 use crate::tune::strategy::{self, Generation, Results, Strategy};
 
-/// A fit's slopes improve the parent of a search by mutations so seldom.
-const REFINING_INTERVAL: u64 = 50;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(untagged)]
 pub(crate) enum Kind {
@@ -73,27 +70,15 @@ impl Plan {
     }
 
     /// The search for exact scores, standing at the start, and the parameters as it sees them.
-    pub fn search(&self) -> Result<(Box<dyn Search>, Plain)> {
+    pub fn search(&self) -> Result<(Option<Box<dyn Search>>, Plain)> {
         let (plain, settings) = (Plain::new(&self.space, Favours::EXACT), &self.config.method);
         let search = match self.kind {
-            Kind::Minimize(kind) => kind.build(
-                &plain.space,
-                settings.children,
-                self.config.command.is_none(),
-            ),
+            Kind::Minimize(kind) => kind.build(&plain.space, settings.children),
             Kind::Tune(kind) => {
-                Box::new(Bred(strategy::build(kind, &plain.space, settings)?, None))
+                Some(Box::new(Bred(strategy::build(kind, &plain.space, settings)?, None)) as _)
             }
         };
         Ok((search, plain))
-    }
-
-    /// The generations between two refinements by a fit's slopes.
-    pub fn refining_interval(&self) -> u64 {
-        match self.kind {
-            Kind::RESTARTS => 1,
-            _ => REFINING_INTERVAL,
-        }
     }
 }
 
@@ -152,7 +137,8 @@ size = {{ value = 2, min = 1, max = 4096, scale = 'log', integer = true }}
 choice = {{ value = 'a', choices = ['a', 'b', 'c', 'd', 'e'] }}"
         );
         let plan = Plan::new(super::Config::parse("".as_ref(), text).unwrap()).unwrap();
-        let ((mut search, plain), mut best) = (plan.search().unwrap(), plan.space.start());
+        let (search, plain) = plan.search().unwrap();
+        let (mut search, mut best) = (search.unwrap(), plan.space.start());
         for number in 0..400 {
             let mut rng = stream(1000, Purpose::Breeding, number, 0);
             if search.portrait().has_converged {

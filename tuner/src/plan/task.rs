@@ -141,6 +141,13 @@ impl Task {
     }
 }
 
+impl FitConfig {
+    /// Whether what it makes small is the residual sum of squares.
+    pub fn is_plain(&self) -> bool {
+        self.robust != Some(true) && self.response.len() <= 1
+    }
+}
+
 impl CommandConfig {
     pub fn is_persistent(&self) -> bool {
         self.persistent == Some(true)
@@ -185,13 +192,14 @@ impl Plan {
         let (weights, fixed) = (fit.weights.as_deref(), self.fixed());
         let regression = Regression::load(&fit.data, &fit.model, weights, &names, &fixed)?;
         let start = self.space.start();
-        if regression.rss(&start).is_finite() {
+        let fitted = regression.fitted(&start);
+        if regression.loss(&fitted).is_finite() {
             return Ok(regression);
         }
-        let sizes = regression.fitted(&start).into_iter().zip(&regression.lines);
-        let (value, &line) = sizes
+        let sizes = fitted.into_iter().zip(regression.lines());
+        let (value, line) = sizes
             .min_by(|a, b| b.0.abs().total_cmp(&a.0.abs()))
-            .unwrap_or((f64::NAN, &1));
+            .unwrap_or((f64::NAN, 1));
         let cause = format!("with the start values, the model gives {value:e} in this row");
         let hint = "start from values at which it is a moderate number in every row";
         Err(Error::at(&fit.data, line, cause).hint(hint))

@@ -29,11 +29,19 @@ impl Account for Minimized<'_> {
     }
 
     fn qualifications(&self) -> Vec<String> {
-        Vec::new()
+        let missing = self.0.state().fit().map(|fit| fit.missing as u64);
+        let missing = missing
+            .filter(|&count| count > 0)
+            .map(|count| words::counted(count, "observation"));
+        Vec::from_iter(missing.map(|count| format!("Empty cells leave out {count}.")))
     }
 
     fn headline(&self) -> Option<String> {
-        let name = if self.is_fit() { "RSS" } else { "Score" };
+        let name = match self.0.task() {
+            Task::Exact(Exact::Fit(fit)) if fit.is_plain() => "RSS",
+            Task::Exact(Exact::Fit(_)) => "Loss",
+            _ => "Score",
+        };
         let score = best_score(self.0.view()).unwrap_or_default();
         self.0.ledger().finished.then(|| format!("{name} {score}"))
     }
@@ -65,7 +73,11 @@ impl Account for Minimized<'_> {
                     doubts.push(format!(
                         "{name} is at its bound, which the standard errors ignore"
                     ));
-                } else if error.is_none() && fit.degrees_of_freedom > 0 {
+                } else if error.is_none()
+                    && fit.degrees_of_freedom > 0
+                    && parameter.choices().is_empty()
+                    && !self.is_cut_short()
+                {
                     doubts.push(format!(
                         "the data do not determine {name}: other values fit as well"
                     ));
@@ -85,7 +97,7 @@ impl Minimized<'_> {
     }
 
     fn is_cut_short(&self) -> bool {
-        matches!(self.0.state(), State::Minimize(saved) if saved.ledger.finished && saved.ledger.kicks == 0 && saved.idle == 0 && !saved.portrait.has_converged)
+        matches!(self.0.state(), State::Minimize(saved) if saved.is_cut_short())
     }
 }
 

@@ -35,7 +35,10 @@ impl Vocabulary {
         match task {
             Task::Games(_) => Self::CHESS,
             Task::Noisy(_) | Task::Exact(Exact::Score(_)) => of_function("score"),
-            Task::Exact(Exact::Fit(_)) => of_function("residual sum of squares"),
+            Task::Exact(Exact::Fit(fit)) if fit.is_plain() => {
+                of_function("residual sum of squares")
+            }
+            Task::Exact(Exact::Fit(_)) => of_function("loss"),
         }
     }
 

@@ -16,7 +16,7 @@ use crate::chess::arena::{
 use crate::chess::game::Limit;
 use crate::chess::openings::Book;
 use crate::function::{Evaluations, Evaluator, Function, Program, Record};
-use crate::minimize::{Climb, Residuals, Scores, Simulator};
+use crate::minimize::{Climb, Fit, Scores};
 use crate::plan::{Exact, Games, Kind, Plan, Task};
 use crate::system::{Outbox, Receipts, make_room};
 use crate::texel::{FittedChild, Stock};
@@ -45,6 +45,8 @@ pub(super) struct Shared {
     pub receipts: Receipts,
     /// Of a program.
     pub record: Option<Arc<Mutex<Record>>>,
+    /// Of a fit that has just ended, as CSV.
+    pub residuals: Outbox<String>,
     /// Of a fitted child.
     pub stock: Option<Arc<Mutex<Stock>>>,
 }
@@ -130,14 +132,14 @@ impl Resources {
                 let regression = plan.regression(fit)?;
                 shared.fingerprints.function =
                     Some(regression.fingerprint() ^ code.fingerprint.unwrap_or(0));
-                regression.warning.iter().for_each(|one| observer.warn(one));
-                let pool = thread_pool(self.threads.or(plan.config().threads))?;
-                let simulator = program(plan, &shared.receipts)?
-                    .map(|program| Simulator::new(program, regression.shape(), pool));
-                let residuals = Arc::new(Residuals::new(regression, plan.space.clone(), simulator));
-                let evaluator =
-                    self.evaluator(plan, Arc::clone(&residuals) as _, true, &mut shared)?;
-                climb(plan, evaluator, Some(residuals))?
+                regression
+                    .warnings
+                    .iter()
+                    .for_each(|one| observer.warn(one));
+                let (program, table) = (program(plan, &shared.receipts)?, shared.residuals.clone());
+                let fit = Arc::new(Fit::new(regression, plan.space.clone(), program, table));
+                let evaluator = self.evaluator(plan, Arc::clone(&fit) as _, true, &mut shared)?;
+                climb(plan, evaluator, Some(fit))?
             }
         };
         Ok((work, shared, code))
@@ -258,7 +260,7 @@ fn tuning(plan: &Plan, judge: impl Judge + 'static) -> Result<Work> {
     )))
 }
 
-fn climb(plan: &Plan, evaluator: Evaluator, fit: Option<Arc<Residuals>>) -> Result<Work> {
+fn climb(plan: &Plan, evaluator: Evaluator, fit: Option<Arc<Fit>>) -> Result<Work> {
     let ((search, plain), start) = (plan.search()?, plan.space.start());
     Ok(Work::Minimize(Climb {
         search,
@@ -272,7 +274,7 @@ fn climb(plan: &Plan, evaluator: Evaluator, fit: Option<Arc<Residuals>>) -> Resu
         },
         budget: plan.budget,
         kicks: plan.config().method.kicks,
-        refining_interval: plan.refining_interval(),
+        restarts: Default::default(),
         seed: plan.seed,
         idle: 0,
         needs_start: true,

@@ -79,7 +79,7 @@ fn a_fit_that_was_cut_short_says_so_and_goes_on_with_the_same_table_only() {
     let desk = desk();
     assert_has(
         &desk
-            .ok(&format!("{FIT_LINE} --evaluations 8 --out run"))
+            .ok(&format!("{FIT_LINE} --evaluations 5  --out run"))
             .err,
         &["before the search converged"],
     );

@@ -19,6 +19,7 @@ mod fixtures;
 mod imports;
 mod kept_match;
 mod kinds;
+mod least_squares;
 #[cfg(unix)]
 mod leftovers;
 mod outputs;

@@ -32,7 +32,7 @@ fn desk() -> Desk {
 fn both_rates_of_a_reaction_are_found_in_few_runs_whatever_kills_the_fit() {
     let desk = desk();
     let result = desk.json(&format!("{FIT} --out calm"));
-    assert!(result["evaluations"].as_u64().unwrap() < 2000, "{result}");
+    assert!(result["evaluations"].as_u64().unwrap() < 80, "{result}");
     for (name, truth) in [("k1", 0.7), ("k2", 0.2)] {
         let [value, error] = ["params", "standard_errors"].map(|key| result[key][name].as_f64());
         let (value, error) = (value.unwrap(), error.unwrap());
@@ -53,26 +53,75 @@ fn a_program_that_prints_too_few_rows_is_told_so() {
     desk.refuses(FIT, &["printed 1 lines", "12 rows"]);
 }
 
-#[test]
-fn an_outlier_moves_a_plain_fit_and_not_a_robust_one() {
-    let desk = Desk::new();
-    let row = |x: i32| {
-        let slip = if x == 18 { 60.0 } else { 0.0 };
-        format!(
-            "{x},{}\n",
-            f64::from(2 * x) + 0.1 * libm::sin(x.into()) + slip
-        )
-    };
+/// A table of `x` from 1 to 20 and these `cells`, and a simulator that prints `model` of x, a and b.
+fn desk_for(header: &str, cells: impl Fn(f64) -> String, model: &str) -> Desk {
+    let (desk, row) = (Desk::new(), |x: i32| format!("{x},{}\n", cells(x.into())));
     desk.write(
-        "line.csv",
-        format!("x,y\n{}", (1..=20).map(row).collect::<String>()),
+        "d.csv",
+        format!("x,{header}\n{}", (1..=20).map(row).collect::<String>()),
     );
-    let slope = |flags: &str| {
-        let result = desk.json(&format!(
-            "fit line.csv --model 'y = a*x' --start a=1 {flags}"
-        ));
-        result["params"]["a"].as_f64().unwrap()
-    };
-    assert!(slope("") > 2.3);
-    assert!((slope("--robust") - 2.0).abs() < 0.01);
+    let program =
+        format!("awk -v a=$1 -v b=$2 'BEGIN {{ for (x = 1; x <= 20; x++) print {model} }}'");
+    desk.write("model.sh", program);
+    desk
+}
+
+const FIT_AB: &str = "fit d.csv --command 'sh model.sh {a} {b}' --out run";
+
+fn decay(x: f64) -> f64 {
+    5.0 * libm::exp(-0.3 * x) + 0.01 * libm::sin(2.3 * x)
+}
+
+#[test]
+fn a_narrow_peak_far_from_zero_is_found_from_six_digits() {
+    let peak =
+        |x: f64| (libm::exp(-(x - 9.5).powi(2) / 8.0) + 0.002 * libm::sin(2.3 * x)).to_string();
+    let desk = desk_for("y", peak, "a * exp(-(x + 1e6 - b)^2 / 8)");
+    let result = desk.json(&format!("{FIT_AB} --response y --start a=0.8,b=1000010.5"));
+    let [centre, error] =
+        ["params", "standard_errors"].map(|key| result[key]["b"].as_f64().unwrap());
+    assert!(
+        (centre - 1000009.5).abs() < 0.01 && (0.001..0.01).contains(&error),
+        "{result}"
+    );
+}
+
+#[test]
+fn a_far_try_that_hangs_is_given_up() {
+    let desk = desk_for("y", |x| decay(x).to_string(), "a * exp(-b * x)");
+    let is_near = "awk -v a=$1 -v b=$2 'BEGIN { exit (a - 5)^2 > 0.04 || (b - 0.3)^2 > 4e-4 }'";
+    desk.write(
+        "model.sh",
+        format!("{is_near} || sleep 600\n{}", desk.read("model.sh")),
+    );
+    let result = desk.json(&format!("{FIT_AB} --response y --start a=5.1,b=0.31"));
+    assert_eq!(result["faults"], serde_json::json!({"timeout": 1}));
+}
+
+#[test]
+fn neither_a_column_of_zeros_nor_one_lone_value_overrules_another_response() {
+    let cells = |x: f64| format!("{},0,{}", decay(x), if x == 3.0 { "2.05" } else { "" });
+    let desk = desk_for(
+        "y,trace,lone",
+        cells,
+        "a * exp(-b * x), 1e-4 * b * x, a * exp(-b * x)",
+    );
+    let ran = desk.ok(&format!(
+        "{FIT_AB} --response y,trace,lone --start a=4,b=0.5 --bounds b=0:"
+    ));
+    assert_has(&ran.err, &["\"trace\" has too few", "\"lone\" has too few"]);
+    assert_has(
+        &ran.out,
+        &[
+            "the loss went",
+            "leave out 19 observations",
+            "on 39 degrees",
+        ],
+    );
+    let rate = desk.json("status run")["params"]["b"].as_f64().unwrap();
+    assert!((rate - 0.3).abs() < 0.002, "{rate}");
+    assert_has(
+        &desk.read("run/residuals.csv"),
+        &["lone,prediction_y,residual_y,prediction_trace"],
+    );
 }

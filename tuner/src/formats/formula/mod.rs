@@ -35,29 +35,43 @@ pub(crate) struct Name {
 enum Operation {
     Number(f64),
     Name(usize),
+    /// The value of a named part. Those lie at the bottom of the stack, in order.
+    Part(usize),
     Apply(&'static Function),
     Combine(Binary),
 }
 
 impl Expression {
     pub fn parse(formula: &str) -> Result<Self> {
-        parse::side(formula, 0..formula.len())
+        parse::side(formula, &[], 0..formula.len())
     }
 
-    /// The two sides of `left = right`.
+    /// The two sides of `left = right`, before which parts of `right` may be named: `k = a*b; y = k*x`.
     pub fn parse_equation(formula: &str) -> Result<(Self, Self)> {
-        let mut is_quoted = false;
-        let is_sign = |letter| {
-            is_quoted ^= parse::is_quote(letter);
-            !is_quoted && matches!(letter, '=' | '~')
-        };
-        let sign = formula.find(is_sign).ok_or_else(|| {
-            mistake(formula, 0, "the model does not say what it predicts")
-                .hint("start it with the name of a column and \"=\", as in y = a*x + b")
-        })?;
+        let mut equations = Vec::new();
+        for whole in parse::pieces(formula, 0..formula.len(), &[';']) {
+            if formula[whole.clone()].trim().is_empty() {
+                continue;
+            }
+            let left = parse::pieces(formula, whole.clone(), &['=', '~']).remove(0);
+            if left == whole {
+                let error = mistake(
+                    formula,
+                    whole.start,
+                    "the model does not say what it predicts",
+                );
+                return Err(
+                    error.hint("start it with the name of a column and \"=\", as in y = a*x + b")
+                );
+            }
+            equations.push([left.clone(), left.end + 1..whole.end]);
+        }
+        let [left, right] = equations
+            .pop()
+            .ok_or_else(|| Error::input("the model is empty"))?;
         Ok((
-            parse::side(formula, 0..sign)?,
-            parse::side(formula, sign + 1..formula.len())?,
+            parse::side(formula, &[], left)?,
+            parse::side(formula, &equations, right)?,
         ))
     }
 

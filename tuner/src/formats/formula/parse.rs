@@ -11,33 +11,67 @@ use crate::formats::text::quoted;
 
 const MINUS: &[&str] = &["-", "−"];
 
-/// Parses the part `range` of a formula.
-pub(super) fn side(formula: &str, range: Range<usize>) -> Result<Expression> {
+/// Parses the bytes `range` of a formula, after its `parts`: each a name, and what that stands for.
+pub(super) fn side(
+    formula: &str,
+    parts: &[[Range<usize>; 2]],
+    range: Range<usize>,
+) -> Result<Expression> {
     if formula.len() > FORMULA_BYTES {
         return Err(Error::input(format!(
             "the formula is longer than the limit of {FORMULA_BYTES} characters"
         )));
     }
-    let (end, rest) = (range.end, &formula[range]);
     let parsed = Expression {
-        text: rest.trim().to_owned(),
+        text: formula[range.clone()].trim().to_owned(),
         ..Expression::default()
     };
     let mut parser = Parser {
         formula,
-        end,
-        rest,
+        end: 0,
+        rest: "",
         nesting: 0,
+        parts: Vec::new(),
         parsed,
     };
-    parser.sum()?;
-    match parser.peek() {
+    for [name, meaning] in parts {
+        let mut named = side(formula, &[], name.clone())?;
+        let [Operation::Name(_)] = named.operations[..] else {
+            return Err(mistake(
+                formula,
+                name.start,
+                "a part of the model needs a plain name",
+            ));
+        };
+        parser.whole(meaning.clone())?;
+        parser.parts.push((named.names.remove(0), false));
+    }
+    parser.whole(range)?;
+    match parser.parts.iter().find(|(_, is_used)| !is_used) {
         None => Ok(parser.parsed),
-        Some(_) => Err(parser.leftover()),
+        Some((name, _)) => {
+            let cause = format!("nothing after it uses the part {}", quoted(&name.text));
+            Err(mistake(formula, name.place, cause)
+                .hint("name the parts first, and put the one equation that is fitted last"))
+        }
     }
 }
 
-pub(super) fn is_quote(letter: char) -> bool {
+/// The bytes `range` of a formula, cut at each of `signs` that is not in quotes.
+pub(super) fn pieces(formula: &str, range: Range<usize>, signs: &[char]) -> Vec<Range<usize>> {
+    let (mut pieces, mut start, mut is_quoted) = (Vec::new(), range.start, false);
+    for (at, letter) in formula[range.clone()].char_indices() {
+        is_quoted ^= is_quote(letter);
+        if !is_quoted && signs.contains(&letter) {
+            pieces.push(start..range.start + at);
+            start = range.start + at + letter.len_utf8();
+        }
+    }
+    pieces.push(start..range.end);
+    pieces
+}
+
+fn is_quote(letter: char) -> bool {
     matches!(letter, '`' | '"')
 }
 
@@ -52,10 +86,18 @@ struct Parser<'a> {
     end: usize,
     rest: &'a str,
     nesting: usize,
+    /// The named parts so far, and whether each has been used.
+    parts: Vec<(Name, bool)>,
     parsed: Expression,
 }
 
 impl<'a> Parser<'a> {
+    fn whole(&mut self, range: Range<usize>) -> Result<()> {
+        (self.end, self.rest) = (range.end, &self.formula[range]);
+        self.sum()?;
+        self.peek().map_or(Ok(()), |_| Err(self.leftover()))
+    }
+
     fn sum(&mut self) -> Result<()> {
         self.chain(
             Self::product,
@@ -167,6 +209,10 @@ impl<'a> Parser<'a> {
     }
 
     fn name(&mut self, text: &str, place: usize) {
+        if let Some(index) = self.parts.iter().rposition(|(name, _)| name.text == text) {
+            self.parts[index].1 = true;
+            return self.emit(Operation::Part(index));
+        }
         let names = &mut self.parsed.names;
         let index = names
             .iter()

@@ -42,6 +42,16 @@ fn columns_and_numbers_mix_on_either_side() {
 }
 
 #[test]
+fn a_named_part_stands_for_its_formula_from_there_on() {
+    let (left, right) =
+        Expression::parse_equation("x = x + 1; k = a*x; \"y;\" = k*k - x;").unwrap();
+    let inputs = [Input::Column(&[1.0, 2.0]), Input::Number(3.0)];
+    assert_eq!(left.names()[0].text, "y;");
+    assert_eq!(right.values(&inputs, 0..2), [34.0, 78.0]);
+    assert_eq!(right.slopes(&inputs, 0..2, 1), [24.0, 54.0]);
+}
+
+#[test]
 fn every_derivative_agrees_with_a_difference_quotient() {
     let unary = FUNCTIONS
         .iter()
@@ -74,6 +84,8 @@ fn a_mistake_is_pointed_at() {
         ("y = log(x, 2)", "         ^", "one argument"),
         ("y = x)", "     ^", "closes nothing"),
         ("a*x", "^", "what it predicts"),
+        ("y = k*x; k = a", "^", "nothing after it uses"),
+        ("2*k = a; y = k", "^", "plain name"),
     ] {
         let message = Expression::parse_equation(formula).unwrap_err().to_string();
         assert!(
@@ -106,7 +118,7 @@ proptest! {
 
     #[test]
     fn any_text_is_refused_or_has_a_value_for_each_row(
-        formula in r#"(y=)?(x|a|1|2\.5|e|[-+*/^(),= `"−é²]|\*\*|exp\(|pow\(|\PC){0,12}"#,
+        formula in r#"(y=)?(x|a|1|2\.5|e|[-+*/^(),=;  `"−é²]|\*\*|exp\(|pow\(|\PC){0,12}"#,
     ) {
         if let Ok((_, expression)) = Expression::parse_equation(&formula) {
             let inputs = vec![Input::Column(&[0.0, 1.5, -2.0]); expression.names().len()];

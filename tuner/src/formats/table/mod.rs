@@ -5,6 +5,7 @@ mod summary;
 
 use std::path::Path;
 
+use super::cells::{write_number, write_text_cell};
 use super::limits::TABLE_BYTES;
 use super::numbers::{Numbers, is_number};
 use super::records::{Record, Separator};
@@ -22,10 +23,12 @@ const NAMED: usize = 10;
 pub(crate) struct Table {
     /// The titles of all columns.
     pub titles: Vec<String>,
-    /// For each name asked for, its column, if the table has one.
+    /// For each name asked for, its column, if the table has one. An empty cell is NaN.
     pub columns: Vec<Option<Vec<f64>>>,
     /// The line of each row.
     pub lines: Vec<usize>,
+    /// All cells of each row, as plain CSV.
+    pub rows: Vec<String>,
     /// Tells of the rows that are left out: units, totals, and comments that could as well be rows.
     pub warning: Option<String>,
 }
@@ -55,6 +58,7 @@ pub(crate) fn read(path: &Path, names: &[&str]) -> Result<Table> {
             .iter()
             .map(|place| place.and_then(|_| found.next())))
         .collect(),
+        rows: body.rows,
         titles: header.titles,
         lines,
         warning,
@@ -80,6 +84,7 @@ struct Body<'a> {
     summaries: Summaries,
     columns: Vec<Vec<f64>>,
     lines: Vec<usize>,
+    rows: Vec<String>,
     left_out: Vec<(usize, String)>,
 }
 
@@ -101,6 +106,7 @@ impl<'a> Body<'a> {
             columns: vec![Vec::new(); places.len()],
             places,
             lines: Vec::new(),
+            rows: Vec::new(),
             left_out: Vec::new(),
         }
     }
@@ -109,7 +115,7 @@ impl<'a> Body<'a> {
         record.check_width()?;
         let header = self.header;
         if is_comment(record, header.separator) {
-            if self.values(record).is_ok() {
+            if (self.values(record)).is_ok_and(|all| all.iter().any(|value| !value.is_nan())) {
                 let cause = format!(
                     "{} begins a comment; if it is a label, put it in quotes",
                     quoted(&record.cells[0].text)
@@ -142,6 +148,7 @@ impl<'a> Body<'a> {
             self.summaries.add(&values);
             (self.columns.iter_mut().zip(values)).for_each(|(column, value)| column.push(value));
             self.lines.push(record.line);
+            self.rows.push(self.plain(record));
             return Ok(());
         };
         self.left_out.push((record.line, cause));
@@ -164,11 +171,23 @@ impl<'a> Body<'a> {
         let value = |&place: &usize| {
             let value = match record.texts().nth(place).filter(|cell| !cell.is_empty()) {
                 Some(cell) => self.numbers.read(place, cell, false),
-                None => Err("the cell is empty".to_owned()),
+                None => Ok(f64::NAN),
             };
             value.map_err(|cause| format!("column {}: {cause}", quoted(&titles[place])))
         };
         self.places.iter().map(value).collect()
+    }
+
+    fn plain(&self, record: &Record) -> String {
+        let cell = |place: usize| {
+            let text = record.cells.get(place).map_or("", |cell| &cell.text);
+            match self.numbers.read(place, text, false) {
+                Ok(value) if text.parse() == Ok(value) => text.to_owned(),
+                Ok(value) => write_number(value),
+                Err(_) => write_text_cell(&text.replace('\n', " ")),
+            }
+        };
+        Vec::from_iter((0..self.header.titles.len()).map(cell)).join(",")
     }
 
     /// A row of totals may have no label, or one in a language that we do not know.
@@ -177,6 +196,7 @@ impl<'a> Body<'a> {
             self.columns
                 .iter_mut()
                 .for_each(|column| column.truncate(column.len() - 1));
+            self.rows.pop();
             let cause =
                 "the row holds the sums of those above it; if it is a measurement, move it up";
             self.left_out

@@ -58,7 +58,11 @@ impl Summaries {
             self.group.fill(NONE);
         }
         for columns in [&mut self.all, &mut self.group] {
-            for (figures, &value) in columns.iter_mut().zip(values) {
+            for (figures, &value) in columns
+                .iter_mut()
+                .zip(values)
+                .filter(|(_, one)| !one.is_nan())
+            {
                 *figures = Figures {
                     count: figures.count + 1.0,
                     sum: figures.sum + value,
@@ -112,7 +116,7 @@ impl Summaries {
         };
         let agrees = |columns: &[Figures], is_mean| {
             let is_close = |(of, &value): (&Figures, &f64)| {
-                of.count >= 2.0 && is_near(figure(of, is_mean), value)
+                value.is_nan() || of.count >= 2.0 && is_near(figure(of, is_mean), value)
             };
             columns.iter().zip(values).all(is_close)
         };
@@ -130,7 +134,7 @@ fn is_near(exact: f64, shown: f64) -> bool {
 pub(super) fn ends_in_sums(columns: &[Vec<f64>]) -> bool {
     let is_sum = |column: &Vec<f64>| {
         column.split_last().is_some_and(|(&last, above)| {
-            let sum: f64 = above.iter().sum();
+            let sum: f64 = above.iter().filter(|value| !value.is_nan()).sum();
             above.len() >= 3 && sum != 0.0 && (sum - last).abs() <= 1e-4 * sum.abs()
         })
     };

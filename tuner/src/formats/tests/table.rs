@@ -38,8 +38,6 @@ fn a_doubtful_cell_is_named_and_never_read_as_zero() {
         ),
         ("x,y\n1,2\n3,NaN", ":3: column \"y\""),
         ("x,y\n1,2\n#DIV/0!,4", ":3: column \"x\""),
-        ("x;y\n1;2\n;4", ":3: column \"x\": the cell is empty"),
-        ("x\ty\n1\t2\n\t4", ":3: column \"x\": the cell is empty"),
         ("x,y\n0,1\ns,m\n1,2", ":3: column \"x\""),
         ("x,y\n1,2,5", ":2: the row has 3 cells"),
         ("z x y\n1 2 3\n4 5", ":3: the row has 2 cells"),
@@ -50,6 +48,16 @@ fn a_doubtful_cell_is_named_and_never_read_as_zero() {
     ] {
         let message = read_xy(text).unwrap_err().to_string();
         assert!(message.contains(words), "{text}: {message}");
+    }
+}
+
+#[test]
+fn an_empty_cell_is_no_number_and_shifts_no_other() {
+    for text in ["x;y;z\n1,5;;=a\n;4\n# gap", "x\ty\tz\n1.5\t\t=a\n\t4"] {
+        let table = read_xy(text).unwrap();
+        let columns = format!("{:?}", table.columns);
+        assert_eq!(columns, "[Some([1.5, NaN]), Some([NaN, 4.0])]");
+        assert_eq!(table.rows, ["1.5,,'=a", ",4,"]);
     }
 }
 

@@ -6,10 +6,10 @@ use super::blocks;
 use crate::formats::formula::{Expression, Input};
 
 #[derive(Clone, Debug)]
-pub(super) struct Formula {
-    pub expression: Expression,
+pub(in crate::minimize) struct Formula {
+    pub(super) expression: Expression,
     /// What each of its names stands for.
-    pub meanings: Vec<Meaning>,
+    pub(super) meanings: Vec<Meaning>,
 }
 
 #[derive(Clone, Debug)]
@@ -35,6 +35,11 @@ impl Formula {
         values
     }
 
+    /// The values, and a bound of the rounding error of each.
+    pub fn with_errors(&self, parameters: &[f64], rows: usize) -> (Vec<f64>, Vec<f64>) {
+        (self.expression).with_errors(&self.inputs(parameters), 0..rows)
+    }
+
     /// For each parameter, the slopes in `rows`.
     pub fn slopes(&self, parameters: &[f64], rows: Range<usize>) -> Vec<Vec<f64>> {
         let (inputs, mut all) = (self.inputs(parameters), vec![Vec::new(); parameters.len()]);
@@ -55,10 +60,10 @@ impl Formula {
         })
     }
 
-    /// The same formula of one variable, with a row for each of `places`.
-    pub fn at(&self, places: &[f64]) -> Self {
+    /// The same formula over other rows.
+    pub fn with_columns(&self, change: impl Fn(&[f64]) -> Vec<f64>) -> Self {
         let meanings = self.meanings.iter().map(|meaning| match meaning {
-            Meaning::Column(_) => Meaning::Column(places.to_vec()),
+            Meaning::Column(column) => Meaning::Column(change(column)),
             other => other.clone(),
         });
         Self {

@@ -1,9 +1,10 @@
 //! Gives each name in a model its meaning: a parameter, a column or a constant.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::formula::Meaning;
-use super::{Formula, Model, Regression, Simulation};
+use super::{Formula, Regression, Response, Sheet, pick};
 use crate::base::error::{Error, Result};
 use crate::formats::formula::{Expression, Name, constant, mistake};
 use crate::formats::table::{self, Table};
@@ -60,24 +61,19 @@ impl Regression {
             let cause = format!("the parameter {} is not in the model", quoted(unused));
             return Err(Error::input(cause).suggest(unused, in_model()));
         }
-        let kept = weighty(&weights);
-        let narrowed = |meaning| match meaning {
-            Meaning::Column(column) => Meaning::Column(pick(&column, &kept)),
-            other => other,
+        let formula = Formula {
+            expression: right,
+            meanings,
         };
-        let regression = Self {
-            responses: vec![left.text.clone()],
-            observed: pick(&observed, &kept),
-            lines: pick(&table.lines, &kept),
-            warning: table.warning,
-            is_robust: false,
-            weights: pick(&weights, &kept),
-            model: Model::Formula(Formula {
-                expression: right,
-                meanings: meanings.into_iter().map(narrowed).collect(),
-            }),
+        let variable = (formula.variables().next()).filter(|_| formula.variables().count() == 1);
+        let sheet = Sheet {
+            variable: variable.map(|(name, column)| (name.to_owned(), column.to_vec())),
+            responses: vec![(left.text, observed)],
+            formula: Some(formula),
+            missing: 0,
+            table,
         };
-        regression.with_enough_rows(data, parameters.len())
+        Self::new(data, sheet, &weights, parameters.len())
     }
 
     /// Takes the columns of the table in `data` that a program of so many `parameters` predicts.
@@ -105,9 +101,9 @@ impl Regression {
                 Error::in_file(data, format!("the table has no column {}", quoted(name)))
                     .suggest(name, titles())
             };
-            found.clone().ok_or_else(missing)
+            Ok((name.clone(), found.clone().ok_or_else(missing)?))
         };
-        let columns: Vec<Vec<f64>> = responses
+        let responses = responses
             .iter()
             .zip(&table.columns)
             .map(column)
@@ -120,7 +116,7 @@ impl Regression {
             fixed: &[],
         };
         let weights = scope.weights(weights, &weighting)?;
-        let (kept, count) = (weighty(&weights), responses.len());
+
         // The first other column is what the rows run along, if it has numbers.
         let variable = titles()
             .find(|title| !wanted.contains(title))
@@ -131,55 +127,93 @@ impl Regression {
                     .last()?
                     .as_ref()
                     .filter(|_| again.lines == table.lines)?;
-                Some((title.to_owned(), pick(column, &kept)))
+                Some((title.to_owned(), column.clone()))
             });
-        let regression = Self {
-            responses: responses.to_vec(),
-            observed: columns
-                .iter()
-                .flat_map(|column| pick(column, &kept))
-                .collect(),
-            lines: pick(&table.lines, &kept),
-            warning: table.warning.clone(),
-            is_robust: false,
-            weights: pick(&weights, &kept).repeat(count),
-            model: Model::Simulation(Simulation {
-                shape: [table.lines.len(), count],
-                places: (0..count)
-                    .flat_map(|at| kept.iter().map(move |row| row * count + at))
-                    .collect(),
-                variable: variable.unwrap_or_else(|| {
-                    (
-                        "row".to_owned(),
-                        kept.iter().map(|&row| row as f64 + 1.0).collect(),
-                    )
-                }),
-                source: None,
-            }),
+        let numbers = (1..=table.lines.len()).map(|row| row as f64);
+        let sheet = Sheet {
+            variable: variable.or_else(|| Some(("row".to_owned(), numbers.collect()))),
+            responses,
+            formula: None,
+            missing: 0,
+            table,
         };
-        regression.with_enough_rows(data, parameters)
+        Self::new(data, sheet, &weights, parameters)
     }
 
-    fn with_enough_rows(self, data: &Path, parameters: usize) -> Result<Self> {
-        let (rows, needed) = (self.lines.len(), parameters.max(1));
-        if self.observed.len() < needed {
+    /// An empty cell takes an observation out. So does a weight of zero, even where the model is undefined.
+    fn new(data: &Path, mut sheet: Sheet, weights: &[f64], parameters: usize) -> Result<Self> {
+        let (mut rows, mut observed, mut responses) = (Vec::new(), Vec::new(), Vec::new());
+        let variables = Vec::from_iter(sheet.formula.iter().flat_map(Formula::variables));
+        for (index, (name, column)) in sheet.responses.iter().enumerate() {
+            let is_whole = |&row: &usize| {
+                let mut needed = variables
+                    .iter()
+                    .map(|one| one.1)
+                    .chain([&column[..], weights]);
+                needed.all(|cells| !cells[row].is_nan())
+            };
+            let weighty = (0..column.len()).filter(|&row| weights[row] != 0.0);
+            let (kept, gaps): (Vec<usize>, Vec<usize>) = weighty.partition(is_whole);
+            if kept.is_empty() {
+                let cause = format!("the table has no usable row for {}", quoted(name));
+                return Err(Error::in_file(data, cause));
+            }
+            sheet.missing += gaps.len();
+            let range = rows.len()..rows.len() + kept.len();
+            responses.push(Response {
+                range,
+                pool: (index, 1.0),
+            });
+            observed.extend(pick(column, &kept));
+            rows.extend(kept);
+        }
+        if rows.len() < parameters {
+            let count = rows.len();
             let cause =
-                format!("the table has {rows} usable rows, too few for {needed} parameters");
+                format!("the table has {count} usable values, too few for {parameters} parameters");
             return Err(Error::in_file(data, cause));
         }
-        Ok(self)
+        let formula = sheet.formula.as_ref();
+        let mut regression = Self {
+            observed,
+            warnings: Vec::from_iter(sheet.table.warning.clone()),
+            is_robust: false,
+            weights: pick(weights, &rows),
+            formula: formula.map(|one| one.with_columns(|column| pick(column, &rows))),
+            rows,
+            responses,
+            parameters,
+            sheet: Arc::new(sheet),
+        };
+        regression.share_noise();
+        Ok(regression)
     }
-}
 
-/// The rows that count. A weight of zero takes one out, even one in which the model is undefined.
-fn weighty(weights: &[f64]) -> Vec<usize> {
-    (0..weights.len())
-        .filter(|&row| weights[row] != 0.0)
-        .collect()
-}
-
-fn pick<T: Copy>(column: &[T], rows: &[usize]) -> Vec<T> {
-    rows.iter().map(|&row| column[row]).collect()
+    /// A model can meet a response that is constant, or has few values, without any residual. That
+    /// would pass for a noise of zero and overrule all others, so it gets the noise of another.
+    fn share_noise(&mut self) {
+        let values = |at: usize| &self.observed[self.responses[at].range.clone()];
+        let varies = |at: usize| values(at).iter().any(|&value| value != values(at)[0]);
+        let size = |at: usize| {
+            values(at).iter().map(|one| one * one).sum::<f64>() / values(at).len() as f64
+        };
+        let all = 0..self.responses.len();
+        let host = all
+            .clone()
+            .rev()
+            .max_by_key(|&at| (varies(at), values(at).len()))
+            .unwrap_or(0);
+        let is_weak = |at: usize| !varies(at) || values(at).len() <= self.parameters + 1;
+        let weight = |at: usize| Some(size(host) / size(at)).filter(|one| one.is_normal());
+        let weak = all.filter(|&at| at != host && is_weak(at));
+        for (at, weight) in Vec::from_iter(weak.map(|at| (at, weight(at).unwrap_or(1.0)))) {
+            self.responses[at].pool = (host, weight);
+            let [name, other] = [at, host].map(|at| quoted(&self.sheet.responses[at].0));
+            self.warnings.push(format!(
+                "the column {name} has too few different values to show its noise, so it is taken to be as noisy as {other}"
+            ));
+        }
+    }
 }
 
 struct Scope<'a> {
@@ -228,7 +262,7 @@ impl Scope<'_> {
         })
     }
 
-    /// The values of an expression that must not depend on a parameter.
+    /// The values of an expression that must not depend on a parameter; NaN where a cell is empty.
     fn known_values(
         &self,
         formula: &str,
@@ -248,22 +282,22 @@ impl Scope<'_> {
             ));
         }
         let meanings = self.meanings(formula, expression)?;
-        let values = Formula {
+        let formula = Formula {
             expression: expression.clone(),
             meanings,
+        };
+        let mut values = formula.values(&[], self.table.lines.len());
+        for (row, (value, &line)) in values.iter_mut().zip(&self.table.lines).enumerate() {
+            if formula.variables().any(|(_, column)| column[row].is_nan()) {
+                *value = f64::NAN;
+            } else if !is_sound(*value) {
+                return Err(Error::at(
+                    self.data,
+                    line,
+                    format!("{role} is {value} in this row"),
+                ));
+            }
         }
-        .values(&[], self.table.lines.len());
-        match values
-            .iter()
-            .zip(&self.table.lines)
-            .find(|(value, _)| !is_sound(**value))
-        {
-            Some((value, &line)) => Err(Error::at(
-                self.data,
-                line,
-                format!("{role} is {value} in this row"),
-            )),
-            None => Ok(values),
-        }
+        Ok(values)
     }
 }

@@ -1,11 +1,9 @@
 //! What a report needs to draw a fit, kept with the run so that it outlives the table.
 
-use std::ops::Range;
-
 use serde::{Deserialize, Serialize};
 
 use super::linear::Slopes;
-use super::{Formula, Model, Regression};
+use super::{Formula, Regression, Response, pick};
 
 const MOST_POINTS: usize = 1_000;
 const CURVE_POINTS: u32 = 200;
@@ -37,26 +35,23 @@ impl Regression {
         slopes: &Slopes<'_>,
         margin: Margin<'_>,
     ) -> Vec<Plot> {
-        let variable = match &self.model {
-            Model::Simulation(simulation) => {
-                Some((&*simulation.variable.0, &simulation.variable.1[..]))
-            }
-            Model::Formula(formula) => formula
-                .variables()
-                .next()
-                .filter(|_| formula.variables().count() == 1),
-        };
-        let plot = |(rows, response): (Range<usize>, &String)| {
-            let (first, observed, fitted) =
-                (rows.start, &self.observed[rows.clone()], &fitted[rows]);
-            let places = variable.map_or(fitted, |(_, column)| column);
+        let variable = self.sheet.variable.as_ref();
+        let plot = |(Response { range, .. }, (response, _)): (&Response, &(String, Vec<f64>))| {
+            let (first, observed, fitted) = (
+                range.start,
+                &self.observed[range.clone()],
+                &fitted[range.clone()],
+            );
+            let places = variable.map_or(fitted.to_vec(), |one| {
+                pick(&one.1, &self.rows[range.clone()])
+            });
             let shown = (0..places.len()).step_by(places.len().div_ceil(MOST_POINTS));
             let at_row = |row: usize| {
                 let slopes = slopes.of(first + row..first + row + 1);
                 [places[row], fitted[row], margin(&|index| slopes[index][0])]
             };
-            let mut line: Vec<[f64; 3]> = match variable.and(self.formula()) {
-                Some(formula) => curve(formula, parameters, places, margin),
+            let mut line: Vec<[f64; 3]> = match variable.and(self.formula.as_ref()) {
+                Some(formula) => curve(formula, parameters, &places, margin),
                 None => shown.clone().map(at_row).collect(),
             };
             line.sort_by(|a, b| a[0].total_cmp(&b[0]));
@@ -77,7 +72,11 @@ impl Regression {
                 .collect(),
             }
         };
-        self.groups().zip(&self.responses).map(plot).collect()
+        self.responses
+            .iter()
+            .zip(&self.sheet.responses)
+            .map(plot)
+            .collect()
     }
 }
 
@@ -92,7 +91,7 @@ fn curve(
         [f64::min, f64::max].map(|pick| places.iter().copied().fold(f64::NAN, pick));
     let between = |step| least + (most - least) * f64::from(step) / f64::from(CURVE_POINTS);
     let grid: Vec<_> = (0..=CURVE_POINTS).map(between).collect();
-    let formula = formula.at(&grid);
+    let formula = formula.with_columns(|_| grid.clone());
     let (heights, slopes) = (
         formula.values(parameters, grid.len()),
         formula.slopes(parameters, 0..grid.len()),

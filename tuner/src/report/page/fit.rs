@@ -20,7 +20,9 @@ pub(super) fn section(report: &Report) -> Option<Section> {
     let Task::Exact(Exact::Fit(settings)) = report.task() else {
         return None;
     };
-    let rows = (fit.degrees_of_freedom + fit.standard_errors.len()) / (1 + fit.more_plots.len());
+    let plots = || [&fit.plot].into_iter().chain(&fit.more_plots);
+    let drawn: usize = plots().map(|plot| plot.points.len()).sum();
+    let all = fit.degrees_of_freedom + fit.standard_errors.len();
     let body = html! {
         p { code { (super::settings::model(report, settings)) } }
         p {
@@ -40,10 +42,10 @@ pub(super) fn section(report: &Report) -> Option<Section> {
             }
         }
         (correlations(report, fit))
-        @for plot in [&fit.plot].into_iter().chain(&fit.more_plots) { (charts(plot)) }
+        @for plot in plots() { (charts(plot)) }
         p .note {
             "Residuals that curve or fan out show a model, or weights, that do not suit the data."
-            @if fit.plot.points.len() < rows { " " (fit.plot.points.len()) " of the " (rows) " rows are drawn." }
+            @if drawn < all { " " (drawn) " of the " (all) " observations are drawn." }
         }
     };
     Some(Section::new("fit", "Fit", body))

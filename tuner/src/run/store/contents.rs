@@ -12,11 +12,12 @@ pub(crate) const CANDIDATE_FILE: &str = "candidate.toml";
 pub(crate) const PAGE_FILE: &str = "report.html";
 pub(super) const CONFIG_FILE: &str = "config.toml";
 pub(super) const RESULT_FILE: &str = "result.json";
+pub(super) const RESIDUAL_FILE: &str = "residuals.csv";
 pub(super) const FAULT_LOG: &str = "faults.log";
 pub(super) const MATCH_FILE: &str = "match.ckpt";
 pub(super) const LOCK_FILE: &str = "lock";
 
-const ALL: [&str; 11] = [
+const ALL: [&str; 12] = [
     evaluations::FILE,
     MATCH_FILE,
     BEST_FILE,
@@ -24,6 +25,7 @@ const ALL: [&str; 11] = [
     PAGE_FILE,
     CONFIG_FILE,
     RESULT_FILE,
+    RESIDUAL_FILE,
     FAULT_LOG,
     LOCK_FILE,
     journal::FILE,

@@ -61,7 +61,7 @@ proptest! {
                 strategy.restore(state.strategy.clone()).unwrap();
                 strategy.ask(0.5, &mut rng).candidates
             }
-            _ => saved.plan.search().unwrap().0.ask(0.5, &mut rng),
+            _ => saved.plan.search().unwrap().0.unwrap().ask(0.5, &mut rng),
         };
         prop_assert!(candidates.iter().all(|values| values.len() == saved.plan.space.len()));
     }

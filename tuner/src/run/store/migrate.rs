@@ -9,8 +9,7 @@ use crate::base::budget::{Cost, Spent};
 use crate::base::error::{Error, Result};
 use crate::base::ledger::Portrait;
 
-use crate::minimize::Search;
-use crate::plan::{Kind, Plan};
+use crate::plan::{Exact, Kind, Plan, Task};
 use crate::run::State;
 use crate::tune::strategy::Strategy;
 
@@ -34,6 +33,12 @@ pub(super) fn from_format_1(checkpoint: &mut Value, plan: &mut Plan) -> Result<(
     }
     if plan.task.is_embedded() && checkpoint["fingerprints"]["embedded"].is_null() {
         checkpoint["fingerprints"]["embedded"] = json!(FIRST_EMBEDDED);
+    }
+    // Other losses than the sum of squares are reckoned differently now.
+    if matches!(&plan.task, Task::Exact(Exact::Fit(fit)) if !fit.is_plain())
+        && checkpoint["evaluations"].is_object()
+    {
+        checkpoint["evaluations"]["current_from"] = checkpoint["evaluations"]["bytes"].clone();
     }
     let mut ledger = old["ledger"].clone();
     ledger["spent"] = spent(&ledger["spent"])?;
@@ -92,17 +97,26 @@ fn minimizing(old: &Value, ledger: Value, evaluations: Value, plan: &mut Plan) -
         config.strategy.take_if(|_| was_adaptive);
         Ok(())
     })?;
-    let (mut search, plain): (Box<dyn Search>, _) = plan.search()?;
-    match was_adaptive && best.len() == plan.space.len() {
-        true => search.adopt(&plain.plain_values(&best)),
-        false => search.restore(old["strategy"].clone())?,
+    let (mut search, plain) = plan.search()?;
+    match &mut search {
+        Some(search) if was_adaptive && best.len() == plan.space.len() => {
+            search.adopt(&plain.plain_values(&best))
+        }
+        Some(search) => search.restore(old["strategy"].clone())?,
+        None => {}
     }
     let mut portrait = Portrait {
         parent: best,
         insights: Vec::new(),
-        ..search.portrait()
+        ..search
+            .as_ref()
+            .map(|one| one.portrait())
+            .unwrap_or_default()
     };
-    portrait.has_converged |= was_adaptive && old["strategy"]["has_converged"] == true;
+    portrait.has_converged |=
+        (was_adaptive || search.is_none()) && old["strategy"]["has_converged"] == true;
+    // A fit descends anew from its best values.
+    let needs_start = ledger["spent"]["count"] == 0 || plan.config().fit.is_some();
     let mut fit = old["scoreboard"]["fit"].clone();
     if fit["plot"].is_object() {
         for list in ["more_plots", "correlations", "outliers"] {
@@ -111,8 +125,8 @@ fn minimizing(old: &Value, ledger: Value, evaluations: Value, plan: &mut Plan) -
         fit["plot"]["band"] = or(&fit["plot"]["band"], json!([]));
     }
     Ok(json!({ "minimize": {
-        "needs_start": ledger["spent"]["count"] == 0, "idle": or(&ledger["idle"], json!(0)), "ledger": ledger, "portrait": portrait,
-        "search": search.save(), "evaluations": evaluations, "fit": fit,
+        "needs_start": needs_start, "idle": or(&ledger["idle"], json!(0)), "ledger": ledger, "portrait": portrait,
+        "search": search.map(|one| one.save()), "evaluations": evaluations, "fit": fit,
     } }))
 }
 

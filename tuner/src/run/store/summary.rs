@@ -100,6 +100,8 @@ struct FitFindings {
     correlations: IndexMap<String, IndexMap<String, Option<f64>>>,
     /// The lines that a robust fit has all but left out.
     outliers: Vec<usize>,
+    /// The observations that empty cells have cost.
+    missing: usize,
 }
 
 impl Summary {
@@ -163,6 +165,7 @@ impl Findings {
                     .map(|(name, row)| (name, std::iter::zip(plan.tuned(), row.clone()).collect()))
                     .collect(),
                 outliers: fit.outliers.clone(),
+                missing: fit.missing,
                 r_squared: fit.r_squared,
                 degrees_of_freedom: fit.degrees_of_freedom,
                 standard_errors: std::iter::zip(plan.tuned(), fit.standard_errors.clone())

@@ -3,7 +3,7 @@
 use highlander_engine::weight_file;
 
 use super::checkpoint::{self, Checkpoint};
-use super::contents::{CONFIG_FILE, RESULT_FILE};
+use super::contents::{CONFIG_FILE, RESIDUAL_FILE, RESULT_FILE};
 use super::evaluations::EvaluationFile;
 use super::journal::Journal;
 use super::stock::PositionRange;
@@ -117,6 +117,8 @@ impl RunWriter {
         if let Some(mut record) = shared.record.as_deref().map(lock) {
             self.evaluations.add(&record.header(), &record.take_rows());
         }
+        (shared.residuals.take().iter())
+            .try_for_each(|text| self.folder.update(RESIDUAL_FILE, text))?;
         let faults = shared.accounts.take();
         self.folder.log_faults(generation, &faults).map(|()| faults)
     }
