@@ -14,6 +14,7 @@ mod plan;
 mod report;
 mod run;
 mod source;
+mod surrogate;
 mod system;
 mod texel;
 mod tune;

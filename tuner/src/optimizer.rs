@@ -67,6 +67,12 @@ impl Optimizer {
         self
     }
 
+    /// Adds a condition on the parameters, as in `"a + b <= 10"`. The function never sees values that break it.
+    pub fn require(mut self, condition: &str) -> Self {
+        self.config.require.push(condition.to_owned());
+        self
+    }
+
     /// Sets the budget. The search of an exact function may end sooner by itself.
     pub fn evaluations(mut self, count: u64) -> Self {
         self.config.evaluations = Some(count);
@@ -102,8 +108,8 @@ impl Optimizer {
     /// a score that is not finite loses.
     ///
     /// # Errors
-    /// When a parameter or setting is unsound, the function fails whatever its values, or the
-    /// folder cannot be written or holds another run.
+    /// When a parameter or setting is unsound, the function fails whatever its values, no values
+    /// meet the requirements, or the folder cannot be written or holds another run.
     pub fn minimize(
         self,
         function: impl Fn(&[f64]) -> f64 + Send + Sync + 'static,
@@ -172,7 +178,7 @@ fn open(plan: Plan, path: &Path, resources: &Resources) -> Result<Run> {
     let settings = |plan: &Plan| {
         let config = plan.config();
         let kind = [config.closure, config.minimize, config.noisy];
-        (plan.space.clone(), plan.seed, kind)
+        (plan.space.clone(), plan.seed, kind, config.require.clone())
     };
     if settings(&plan) != settings(&saved.plan) {
         let cause = "the folder holds a run with other parameters or settings";
@@ -261,6 +267,42 @@ mod tests {
     }
 
     #[test]
+    fn thirty_evaluations_go_far_in_any_units_with_whole_numbers_and_penalties() {
+        for (seed, unit) in [(1, 1e-100), (2, 1.0), (3, 1e100)] {
+            let cost = move |v: &[f64]| match v[0] > 4.0 {
+                true => 1e9 * unit,
+                false => unit * libm::log1p(bowl(&v[..2]) + (v[2] - 12.0).powi(2) / 9.0),
+            };
+            let few = plane().integer("n", 3, 0..=30).evaluations(30).seed(seed);
+            let values = few.minimize(cost).unwrap().values;
+            // One point in 250 of the range is as good.
+            assert!(cost(&values) < 0.7 * unit, "{values:?}");
+        }
+    }
+
+    #[test]
+    fn a_requirement_is_never_broken_and_an_optimum_on_it_is_met() {
+        // The second has too many parameters for a surrogate.
+        for (more, evaluations, slack) in [(0, 50, 1e-3), (30, 4_000, 0.3)] {
+            let add = |all: Optimizer, at| all.real(&format!("z{at}"), 1.0, -5.0..=5.0);
+            let checked = |values: &[f64]| {
+                assert!(values[0] + values[1] <= -1.0);
+                bowl(values)
+            };
+            let all = (0..more).fold(plane(), add).require("-1 >= x + y");
+            let score = all
+                .evaluations(evaluations)
+                .minimize(checked)
+                .unwrap()
+                .score;
+            assert!(
+                (4.5..4.5 + slack).contains(&(score.unwrap() + 1e-12)),
+                "{score:?}"
+            );
+        }
+    }
+
+    #[test]
     fn a_folder_lets_the_same_run_go_on_and_no_other() {
         let folder = tempfile::tempdir().unwrap();
         plane()
@@ -292,6 +334,7 @@ mod tests {
         let refusal =
             |optimizer: Optimizer| optimizer.minimize(|_| f64::NAN).unwrap_err().to_string();
         assert!(refusal(plane()).contains("in a row have failed"));
+        assert!(refusal(plane().require("z <= 1")).contains("\"z\" in z <= 1 is no parameter"));
         assert!(refusal(Optimizer::new()).contains("no parameter"));
         assert!(refusal(plane().integer("x", 0, 0..=1)).contains("two parameters"));
         assert!(refusal(plane().real("z", 0.0, f64::NAN..=1.0)).contains("\"z\""));

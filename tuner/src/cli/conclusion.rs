@@ -67,7 +67,9 @@ fn standing(report: &Report, width: usize) -> Vec<String> {
 }
 
 fn changes(report: &Report, width: usize) -> Vec<String> {
-    if report.saved.plan.task.games().is_none() {
+    if report.view().has_no_values() {
+        return Vec::new();
+    } else if report.saved.plan.task.games().is_none() {
         let correlations = report
             .strongest_correlations()
             .map(|text| layout::wrap("", &text, 2, width));
@@ -126,6 +128,11 @@ fn values(saved: &SavedRun) -> Vec<String> {
             .unwrap_or_default();
         lines.push(format!("{name:width$} = {}{error}", printable(&value)));
     }
+    let results = saved.state().results().into_iter().flatten();
+    let result =
+        |(name, &value): (&String, _)| format!("{} {}", printable(name), words::number(value));
+    let results: Vec<_> = results.filter(|one| one.0 != "score").map(result).collect();
+    lines.extend((!results.is_empty()).then(|| format!("results: {}", results.join(", "))));
     if let Some(fit) = fit {
         let r_squared = fit
             .r_squared

@@ -5,8 +5,8 @@ use std::path::Path;
 use super::values::{Values, of_plan};
 use crate::base::error::Result;
 use crate::plan::config::weights;
-use crate::run::Observer;
 use crate::run::store::{CANDIDATE_FILE, SavedRun};
+use crate::run::{Observer, RunView};
 
 pub(super) fn of_run(
     folder: &Path,
@@ -29,6 +29,10 @@ pub(super) fn of_run(
         Err(error) => return Err(error),
     };
     saved.warnings.iter().for_each(|one| observer.warn(one));
+    let (plan, state) = (&saved.plan, saved.state());
+    if (RunView { plan, state }).has_no_values() {
+        return Err(plan.requirements()?.unmet(state.ledger().spent.count));
+    }
     let values = if wants_candidate {
         saved.state().champion()
     } else {

@@ -7,7 +7,7 @@ use rayon::ThreadPool;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Failure, Function, Program, Record};
+use super::{Answer, Failure, Function, Program, Record, Requirements, Results};
 use crate::base::budget::{Cost, Meter, Spent};
 use crate::base::error::{Error, Result};
 use crate::base::ledger::Faults;
@@ -23,6 +23,8 @@ pub(crate) struct Measurement {
     pub values: Vec<f64>,
     pub mean: f64,
     pub count: u64,
+    #[serde(default)]
+    pub results: Results,
 }
 
 /// What has come of the evaluations so far.
@@ -40,14 +42,18 @@ pub(crate) struct Evaluations {
 impl Evaluations {
     /// What the function gave for `values`, if that was kept.
     pub fn score_of(&self, values: &[f64]) -> Option<f64> {
-        let mut all = self.measurements.iter();
-        Some(all.rfind(|known| known.values == values)?.mean)
+        Some(self.measurement_of(values)?.mean)
+    }
+
+    pub fn measurement_of(&self, values: &[f64]) -> Option<&Measurement> {
+        (self.measurements.iter()).rfind(|known| known.values == values)
     }
 }
 
 pub(crate) struct Evaluator {
     pub function: Arc<dyn Function>,
     pub minimize: bool,
+    pub requirements: Requirements,
     pub seed: u64,
     pub pool: Arc<ThreadPool>,
     pub meter: Meter,
@@ -76,6 +82,16 @@ impl Evaluator {
         candidates: &[&[f64]],
         spent: &mut Spent,
     ) -> Result<Vec<Option<f64>>> {
+        let answers = self.answers(candidates, spent)?.into_iter();
+        Ok(answers.map(|one| Some(one?.score)).collect())
+    }
+
+    /// The same with the results. An answer that lacks one which a requirement names is a failure.
+    pub fn answers(
+        &mut self,
+        candidates: &[&[f64]],
+        spent: &mut Spent,
+    ) -> Result<Vec<Option<Answer>>> {
         let (function, meter, first) = (&*self.function, &self.meter, self.state.evaluations);
         let first_seed = stream(self.seed, Purpose::Evaluation, 0, 0).next_u32();
         let evaluate = |(index, values): (usize, &&[f64])| {
@@ -92,19 +108,42 @@ impl Evaluator {
         let outcomes = outcomes?.into_iter().zip(candidates);
         self.state.evaluations += candidates.len() as u64;
         spent.add(candidates.len() as u64, Cost::ONE);
-        Ok((outcomes.map(|(outcome, values)| self.note(outcome, values))).collect())
+        let note = |(outcome, values): (Result<Answer, Failure>, &&[f64])| {
+            let (named, given) = (
+                &self.requirements.results,
+                outcome.as_ref().map(|one| &one.results),
+            );
+            let lacking = given.ok().and_then(|given| {
+                Some((named.iter().find(|name| !given.contains_key(*name))?, given))
+            });
+            let Some((name, given)) = lacking else {
+                return Ok(self.note(outcome, values));
+            };
+            let account = format!(
+                "a requirement names \"{name}\", which is neither a parameter nor a number in the program's answer"
+            );
+            if self.state.last_sound.is_none() {
+                let error = Error::input(account).suggest(name, given.keys().map(String::as_str));
+                return Err(error.hint(format!(
+                    "its last line can be JSON, as in {{\"score\": 1.5, \"{name}\": 20}}"
+                )));
+            }
+            let kind = "no result";
+            Ok(self.note(Err(Failure { kind, account }), values))
+        };
+        outcomes.map(note).collect()
     }
 
-    /// Takes note of an evaluation, and gives its score.
-    pub fn note(&mut self, outcome: Result<f64, Failure>, values: &[f64]) -> Option<f64> {
+    /// Takes note of an evaluation, and gives its answer.
+    pub fn note(&mut self, outcome: Result<Answer, Failure>, values: &[f64]) -> Option<Answer> {
         if let Some(record) = &self.record {
             lock(record).add(values, &outcome);
         }
         match outcome {
-            Ok(score) => {
+            Ok(answer) => {
                 self.state.failures_in_a_row = 0;
                 values.clone_into(self.state.last_sound.get_or_insert_default());
-                Some(score)
+                Some(answer)
             }
             Err(Failure { kind, account }) => {
                 self.state.failures_in_a_row += 1;
@@ -116,9 +155,9 @@ impl Evaluator {
         }
     }
 
-    /// The score that a program is known to give for `values`.
-    pub fn known(&self, values: &[f64]) -> Option<f64> {
-        lock(self.record.as_ref()?).score_of(values)
+    /// What a program is known to give for `values`.
+    pub fn known(&self, values: &[f64]) -> Option<Answer> {
+        lock(self.record.as_ref()?).answer_to(values)
     }
 
     /// Whether so many more evaluations may be followed by one that checks the function's health.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Map, Value};
 
-use super::{Failure, Function};
+use super::{Answer, Failure, Function, Results};
 use crate::base::error::{Error, Result};
 use crate::base::space::{Parameter, Space};
 use crate::base::span::Span;
@@ -46,17 +46,19 @@ pub(crate) struct Idle {
 pub(crate) type Printed = VecDeque<String>;
 
 impl Function for Program {
-    fn evaluate(&self, values: &[f64], seed: u32) -> Result<Result<f64, Failure>> {
+    fn evaluate(&self, values: &[f64], seed: u32) -> Result<Result<Answer, Failure>> {
         let read = |printed: &Printed| match printed.back() {
             None => Err("printed nothing; its last line must be the score".to_owned()),
-            Some(last) => {
-                (last.parse().ok().filter(|score: &f64| score.is_finite())).ok_or_else(|| {
-                    format!(
-                        "printed {} as its last line, which must be a finite number",
-                        quoted(last)
-                    )
-                })
-            }
+            Some(last) => answer(last).ok_or_else(|| {
+                let what = match last.starts_with('{') {
+                    true => "JSON with a number for \"score\"",
+                    false => "a finite number",
+                };
+                format!(
+                    "printed {} as its last line, which must be {what}",
+                    quoted(last)
+                )
+            }),
         };
         self.ask(values, seed, (1, self.timeout), read)
     }
@@ -98,9 +100,8 @@ impl Program {
         // A program that was killed because we are stopping has not failed.
         stop::check()?;
         // After a line that is not numbers, there is no telling where its next answer begins.
-        let is_in_step = printed
-            .as_ref()
-            .is_ok_and(|all| all.iter().all(|line| numbers(line).is_some()));
+        let is_answer = |line: &String| numbers(line).is_some() || answer(line).is_some();
+        let is_in_step = printed.as_ref().is_ok_and(|all| all.iter().all(is_answer));
         let answer =
             printed.and_then(|printed| read(&printed).map_err(|cause| ("no score", cause)));
         let account =
@@ -146,7 +147,7 @@ impl Program {
         }
         for child in &mut children {
             while let Ok(line) = child.read_line() {
-                if numbers(&line).is_some_and(|all| !all.is_empty()) {
+                if numbers(&line).is_some_and(|all| !all.is_empty()) || answer(&line).is_some() {
                     let cause = format!(
                         "`{}` prints more lines of numbers than it is asked for, so its answers are out of step",
                         self.command.short_name()
@@ -239,6 +240,18 @@ impl Program {
             )),
         }
     }
+}
+
+/// A finite score, alone or in an object. What is no number there is passed over.
+fn answer(line: &str) -> Option<Answer> {
+    if let Ok(score) = line.parse::<f64>() {
+        return score.is_finite().then(|| score.into());
+    }
+    let all = serde_json::from_str::<Map<_, _>>(line).ok()?.into_iter();
+    let results: Results =
+        (all.filter_map(|(name, value)| Some((name, value.as_f64()?)))).collect();
+    let score = *results.get("score")?;
+    Some(Answer { score, results })
 }
 
 /// The numbers of a line that has nothing else. They need not be finite.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 
-use super::Failure;
+use super::{Answer, Failure};
 use crate::base::space::{Parameter, Space};
 use crate::formats::cells::{write_number, write_text_cell};
 
@@ -11,19 +11,22 @@ const OWN_COLUMNS: [&str; 3] = ["evaluation", "value", "failure"];
 
 pub(crate) struct Record {
     space: Space,
+    /// The results that requirements name, which have the last columns.
+    results: Vec<String>,
     is_exact: bool,
     /// By a hash of the row's values, since there may be thousands in each.
-    known: HashMap<[u64; 2], f64>,
+    known: HashMap<[u64; 2], Answer>,
     hashers: [RandomState; 2],
     count: u64,
     rows: String,
 }
 
 impl Record {
-    pub fn new(space: Space, is_exact: bool) -> Self {
+    pub fn new(space: Space, results: Vec<String>, is_exact: bool) -> Self {
         let (known, hashers, count, rows) = Default::default();
         Self {
             space,
+            results,
             is_exact,
             known,
             hashers,
@@ -37,7 +40,11 @@ impl Record {
             true => format!("{} (parameter)", one.name),
             false => write_text_cell(&one.name),
         };
-        let titles: Vec<String> = self.space.iter().map(title).collect();
+        let results = self
+            .results
+            .iter()
+            .map(|name| write_text_cell(&format!("{name} (result)")));
+        let titles: Vec<String> = self.space.iter().map(title).chain(results).collect();
         format!("{},{}\n", OWN_COLUMNS.join(","), titles.join(","))
     }
 
@@ -58,17 +65,24 @@ impl Record {
         self.hashers.each_ref().map(|hasher| hasher.hash_one(cells))
     }
 
-    pub(super) fn score_of(&self, values: &[f64]) -> Option<f64> {
-        self.known.get(&self.key(&self.cells(values))).copied()
+    pub(super) fn answer_to(&self, values: &[f64]) -> Option<Answer> {
+        self.known.get(&self.key(&self.cells(values))).cloned()
     }
 
-    pub(super) fn add(&mut self, values: &[f64], outcome: &Result<f64, Failure>) {
+    pub(super) fn add(&mut self, values: &[f64], outcome: &Result<Answer, Failure>) {
         let cells = self.cells(values);
         let (score, failure) = match outcome {
-            Ok(score) => (write_number(*score), ""),
+            Ok(answer) => (write_number(answer.score), ""),
             Err(failure) => (String::new(), failure.kind),
         };
-        let row = format!("{},{score},{failure},{cells}", self.count + 1);
+        let mut row = format!("{},{score},{failure},{cells}", self.count + 1);
+        for name in &self.results {
+            let result = outcome.as_ref().ok().and_then(|one| one.results.get(name));
+            row += &format!(
+                ",{}",
+                result.map_or(String::new(), |&one| write_number(one))
+            );
+        }
         self.recall(&row);
         self.rows.extend([&row, "\n"]);
     }
@@ -87,7 +101,12 @@ impl Record {
             };
             self.count = count.parse().unwrap_or(self.count);
             if let (true, Ok(score)) = (self.is_exact, score.parse()) {
-                self.known.insert(self.key(cells), score);
+                let mut parts = cells.rsplitn(self.results.len() + 1, ',');
+                let results = (self.results.iter().rev().zip(parts.by_ref()))
+                    .filter_map(|(name, cell)| Some((name.clone(), cell.parse().ok()?)))
+                    .collect();
+                let key = self.key(parts.next().unwrap_or_default());
+                self.known.insert(key, Answer { score, results });
             }
         }
     }

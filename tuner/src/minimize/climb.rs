@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fit::Restarts;
 use super::regression::Summary;
+use super::scores::Outcome;
 use super::{Scores, Search};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
@@ -11,6 +12,7 @@ use crate::base::ledger::{Event, Ledger, Portrait};
 use crate::base::space::Plain;
 use crate::base::streams::{Purpose, stream};
 use crate::function::Evaluations;
+use crate::surrogate::{Memory, Surrogate};
 
 /// A search has run out of new values after so many generations in a row that had none.
 const MOST_IDLE: u64 = 2000;
@@ -20,6 +22,8 @@ const DESCENT_INTERVAL: u64 = 50;
 
 /// A run in memory. After a step that failed, it cannot go on.
 pub(crate) struct Climb {
+    /// What spends the first evaluations, until the search takes over.
+    pub surrogate: Option<Surrogate>,
     /// None where a fit is left to its slopes.
     pub search: Option<Box<dyn Search>>,
     pub restarts: Restarts,
@@ -45,6 +49,8 @@ pub(crate) struct Saved {
     pub idle: u64,
     pub needs_start: bool,
     pub portrait: Portrait,
+    #[serde(default)]
+    pub surrogate: Option<Memory>,
     pub search: serde_json::Value,
     #[serde(default)]
     pub restarts: Restarts,
@@ -75,7 +81,9 @@ impl Climb {
             return self.conclude();
         }
         events.extend(is_stuck.then(|| self.kick()));
-        if !self.restarts.is_busy() {
+        if self.surrogate.is_some() {
+            self.consult(spare)?;
+        } else if !self.restarts.is_busy() {
             self.breed(spare)?;
         } else if !(self.scores).descend(&mut self.restarts, spare, &mut self.ledger)? {
             return self.conclude();
@@ -91,16 +99,43 @@ impl Climb {
     }
 
     fn begin(&mut self) -> Result<()> {
-        let earlier_best = self.ledger.best.clone();
-        self.scores.begin(&mut self.ledger)?;
+        let all = [self.scores.start.clone(), self.ledger.best.clone()];
+        let mut outcomes = vec![self.scores.begin(&mut self.ledger)?];
         if self.ledger.generations > 0 {
-            self.scores.score(&[earlier_best], &mut self.ledger)?;
+            outcomes.extend(self.scores.score(&all[1..], &mut self.ledger)?);
             self.adopt_best();
         }
+        (self.surrogate.iter_mut()).for_each(|one| one.begin_at(&all[1]));
+        self.tell_surrogate(&all, outcomes);
         if self.scores.fit.is_some() {
             self.restarts.descend_from(self.ledger.best.clone());
         }
         Ok(())
+    }
+
+    /// A generation of the surrogate's.
+    fn consult(&mut self, spare: u64) -> Result<()> {
+        let mut rng = stream(self.seed, Purpose::Breeding, self.ledger.generations, 0);
+        let requirements = self.scores.evaluator.requirements.clone();
+        let ask = |one: &mut Surrogate| one.ask(&|values| requirements.breach(values), &mut rng);
+        let mut asked = self.surrogate.as_mut().map(ask).unwrap_or_default();
+        asked.truncate(self.scores.affordable(asked.len(), spare));
+        let outcomes = self.scores.score(&asked, &mut self.ledger)?;
+        self.tell_surrogate(&asked, outcomes);
+        let is_spent =
+            |one: &mut Surrogate| asked.is_empty() || one.is_spent(!requirements.is_empty());
+        if let (Some(spent), Some(search)) = (self.surrogate.take_if(is_spent), &mut self.search) {
+            search.adopt(&self.plain.plain_values(&spent.memory.best));
+        }
+        Ok(())
+    }
+
+    fn tell_surrogate(&mut self, candidates: &[Vec<f64>], outcomes: Vec<Outcome>) {
+        for (values, outcome) in candidates.iter().zip(outcomes) {
+            if let (Some(surrogate), Outcome::Run(outcome)) = (&mut self.surrogate, outcome) {
+                surrogate.tell(values, outcome);
+            }
+        }
     }
 
     fn adopt_best(&mut self) {
@@ -137,7 +172,8 @@ impl Climb {
         let mut asked = search.ask(progress.min(1.0), &mut rng);
         asked.truncate(self.scores.affordable(asked.len(), spare));
         let candidates: Vec<_> = asked.iter().map(|one| self.plain.values(one)).collect();
-        search.tell(&asked, &self.scores.score(&candidates, &mut self.ledger)?);
+        let outcomes = self.scores.score(&candidates, &mut self.ledger)?;
+        search.tell(&asked, &Vec::from_iter(outcomes.iter().map(Outcome::value)));
         if self.scores.fit.is_some() && self.ledger.generations.is_multiple_of(DESCENT_INTERVAL) {
             (self.restarts).descend_from(self.plain.values(&search.portrait().parent));
         }
@@ -161,13 +197,16 @@ impl Climb {
             has_converged: !self.restarts.is_unsettled(),
             ..Portrait::default()
         };
+        let own = self
+            .search
+            .as_ref()
+            .map_or_else(of_fit, |one| one.portrait());
         Portrait {
             parent: self.ledger.best.clone(),
+            mutation_size: (self.surrogate.as_ref())
+                .map_or(own.mutation_size, Surrogate::mutation_size),
+            has_converged: own.has_converged,
             insights: Vec::new(),
-            ..self
-                .search
-                .as_ref()
-                .map_or_else(of_fit, |one| one.portrait())
         }
     }
 
@@ -186,6 +225,7 @@ impl Climb {
             idle: self.idle,
             needs_start: self.needs_start,
             portrait: self.portrait(),
+            surrogate: self.surrogate.as_ref().map(|one| one.memory.clone()),
             search: self
                 .search
                 .as_ref()
@@ -204,6 +244,7 @@ impl Climb {
         self.scores.summary.clone_from(&saved.fit);
         self.needs_start = saved.needs_start || has_changed;
         self.restarts.clone_from(&saved.restarts);
+        self.surrogate = Surrogate::restore(self.surrogate.take(), saved.surrogate.clone())?;
         (self.scores.fit.iter()).try_for_each(|fit| self.restarts.check(fit))?;
         (self.search.iter_mut()).try_for_each(|one| one.restore(saved.search.clone()))
     }

@@ -8,13 +8,37 @@ use super::regression::Summary;
 use crate::base::budget::Spent;
 use crate::base::error::{Error, Result};
 use crate::base::ledger::Ledger;
-
-use crate::function::{Evaluator, Measurement};
+use crate::function::{Answer, Evaluator, Measurement};
+use crate::surrogate;
 
 /// An exact score repeats to this part of its size, which leaves room for sums in another order,
 /// or else to this part of its gain over the start.
 const REPEAT_OF_SIZE: f64 = 1e-6;
 const REPEAT_OF_GAIN: f64 = 0.01;
+
+/// To a search, what breaks a requirement is so bad, times 1 more than by how much.
+const BROKEN: f64 = -1e100;
+
+pub(super) enum Outcome {
+    /// It was not run, since its values break the requirements by so much.
+    Forbidden(f64),
+    /// Its cost, and by how much each result exceeds its limit. Empty after a failure.
+    Run(Vec<f64>),
+}
+
+impl Outcome {
+    /// More is better. A failure is negative infinity.
+    pub fn value(&self) -> f64 {
+        match self {
+            Self::Forbidden(breach) => 1e4 * BROKEN * (1.0 + breach),
+            Self::Run(all) => match surrogate::rank(all) {
+                Some((0.0, cost)) => -cost,
+                Some((breach, _)) => BROKEN * (1.0 + breach),
+                None => f64::NEG_INFINITY,
+            },
+        }
+    }
+}
 
 pub(crate) struct Scores {
     pub evaluator: Evaluator,
@@ -26,20 +50,27 @@ pub(crate) struct Scores {
 
 impl Scores {
     /// Measures the start, and forgets every other score.
-    pub(super) fn begin(&mut self, ledger: &mut Ledger) -> Result<()> {
+    pub(super) fn begin(&mut self, ledger: &mut Ledger) -> Result<Outcome> {
         self.evaluator.state.measurements.clear();
-        self.score(&[self.start.clone()], ledger)?;
-        self.confirm_best(&mut ledger.spent)
+        let outcome = self.score(&[self.start.clone()], ledger)?.remove(0);
+        self.confirm_best(&mut ledger.spent).map(|()| outcome)
     }
 
-    /// The value of each of `candidates`, of which more is better. The best goes into the `ledger`.
+    /// What has come of each of `candidates`. The best that meets all requirements goes into the `ledger`.
     pub(super) fn score(
         &mut self,
         candidates: &[Vec<f64>],
         ledger: &mut Ledger,
-    ) -> Result<Vec<f64>> {
+    ) -> Result<Vec<Outcome>> {
         self.summary = None;
-        let scores = self.score_once(candidates, &mut ledger.spent)?;
+        let breaches = Vec::from_iter(
+            candidates
+                .iter()
+                .map(|one| self.evaluator.requirements.breach(one)),
+        );
+        let allowed = candidates.iter().zip(&breaches).filter(|one| *one.1 == 0.0);
+        let allowed: Vec<&[f64]> = allowed.map(|one| &one.0[..]).collect();
+        let mut answers = self.score_once(&allowed, &mut ledger.spent)?.into_iter();
         let Evaluator {
             state,
             last_failure,
@@ -52,34 +83,45 @@ impl Scores {
             )));
         }
         self.evaluator.check_health(&mut ledger.spent)?;
-        for (values, score) in candidates.iter().zip(&scores) {
-            score.inspect(|&score| self.keep_if_best(values, score, ledger));
-        }
-        Ok(scores
-            .iter()
-            .map(|&one| self.evaluator.value(one))
-            .collect())
+        let outcome = |(values, breach): (&Vec<f64>, f64)| {
+            if breach > 0.0 {
+                return Outcome::Forbidden(breach);
+            }
+            let Some(answer) = answers.next().flatten() else {
+                return Outcome::Run(Vec::new());
+            };
+            let mut all = self
+                .evaluator
+                .requirements
+                .excesses(values, &answer.results);
+            let is_met = all.iter().all(|&excess| excess <= 0.0);
+            all.insert(0, -self.evaluator.signed(answer.score));
+            if is_met {
+                self.keep_if_best(values, answer, ledger);
+            }
+            Outcome::Run(all)
+        };
+        Ok(candidates.iter().zip(breaches).map(outcome).collect())
     }
 
     /// Measures only the values whose score is not known.
-    fn score_once(&mut self, all: &[Vec<f64>], spent: &mut Spent) -> Result<Vec<Option<f64>>> {
+    fn score_once(&mut self, all: &[&[f64]], spent: &mut Spent) -> Result<Vec<Option<Answer>>> {
+        if self.evaluator.record.is_none() {
+            return self.evaluator.answers(all, spent);
+        }
         let known: Vec<_> = all.iter().map(|one| self.evaluator.known(one)).collect();
         let is_new = |&at: &usize| known[at].is_none() && !all[..at].contains(&all[at]);
-        let is_recorded = self.evaluator.record.is_some();
-        let new = (0..all.len()).filter(|at| !is_recorded || is_new(at));
-        let new: Vec<&[f64]> = new.map(|at| &all[at][..]).collect();
-        let scores = self.evaluator.measure(&new, spent)?;
-        if !is_recorded {
-            return Ok(scores);
-        }
-        let score = |(values, known): (&Vec<f64>, Option<f64>)| {
-            known.or_else(|| scores[new.iter().position(|one| one == values)?])
+        let new: Vec<&[f64]> = (0..all.len()).filter(is_new).map(|at| all[at]).collect();
+        let answers = self.evaluator.answers(&new, spent)?;
+        let answer = |(values, known): (&&[f64], Option<Answer>)| {
+            known.or_else(|| answers[new.iter().position(|one| one == values)?].clone())
         };
-        Ok(all.iter().zip(known).map(score).collect())
+        Ok(all.iter().zip(known).map(answer).collect())
     }
 
     /// Keeps the first score first, and the best one last.
-    fn keep_if_best(&mut self, values: &[f64], score: f64, ledger: &mut Ledger) {
+    fn keep_if_best(&mut self, values: &[f64], answer: Answer, ledger: &mut Ledger) {
+        let Answer { score, results } = answer;
         let evaluator = &mut self.evaluator;
         let is_better = |best: &Measurement| match &self.fit {
             Some(fit) => fit.prefers(values, score, best),
@@ -92,6 +134,7 @@ impl Scores {
                 values: values.to_vec(),
                 mean: score,
                 count: 1,
+                results,
             });
         }
     }
@@ -123,12 +166,20 @@ impl Scores {
         let mut trials = Trials::new(fit, &mut self.evaluator, &mut ledger.spent, spare);
         let found = restarts.step(&mut trials, &best)?;
         let is_paid = !trials.has_run_out;
-        found.inspect(|(values, loss)| self.keep_if_best(values, *loss, ledger));
+        found.inspect(|(values, loss)| self.keep_if_best(values, (*loss).into(), ledger));
         Ok(is_paid)
     }
 
     /// Works out what is said of a fit, and checks all that the result rests on.
     pub(super) fn conclude(&mut self, left: u64, ledger: &mut Ledger) -> Result<()> {
+        let Evaluator {
+            requirements,
+            state,
+            ..
+        } = &self.evaluator;
+        if state.measurements.is_empty() && !requirements.is_empty() {
+            return Err(requirements.unmet(ledger.spent.count));
+        }
         if let Some(fit) = &self.fit {
             let trials = Trials::new(
                 fit,

@@ -67,6 +67,7 @@ pub(crate) fn resolve_from(
         Task::Exact(Exact::Fit(fit)) => drop(plan.regression(fit)?),
     }
     warnings.extend(check_names(&plan)?);
+    plan.requirements()?;
     let can_fit = |games: f64| match task.is_embedded() {
         true => (plan.space.iter()).any(|one| !one.name.starts_with(SEARCH_GROUP)),
         false => plan.space.len() >= FEWEST_TO_FIT.0 && games >= FEWEST_TO_FIT.1,

@@ -1,11 +1,13 @@
 //! The kind of a run, with the settings that only that kind has.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 
 use super::Plan;
 use crate::base::error::{Error, Result};
 use crate::base::span::Span;
 use crate::chess::game::Rules;
+use crate::function::Requirements;
 use crate::minimize::regression::Regression;
 use crate::plan::config::{CommandConfig, Config, EngineConfig, FitConfig, Play};
 use crate::system::CommandLine;
@@ -53,6 +55,13 @@ impl Task {
                 .error(key, format!("{} {cause}", key.trim_start_matches("fit.")))),
             false => Ok(()),
         };
+        let is_misplaced =
+            !config.require.is_empty() && (config.plays_games() || config.fit.is_some());
+        refuse(
+            is_misplaced,
+            "require",
+            "is for a command that gives a score",
+        )?;
         if config.plays_games() {
             let cause = "is for a command or a fit";
             refuse(config.evaluations.is_some(), "evaluations", cause)?;
@@ -163,6 +172,28 @@ impl CommandConfig {
 }
 
 impl Plan {
+    pub fn requirements(&self) -> Result<Requirements> {
+        let (mut all, is_noisy) = (Requirements::default(), !self.task.is_exact());
+        for text in &self.config.require {
+            let refusal = |cause: &dyn Display| self.config.source.error_in("require", text, cause);
+            (all.add(text, &self.space, &self.fixed())).map_err(|error| refusal(&error))?;
+            let Some(name) = all.results.first() else {
+                if is_noisy && all.breach(&self.space.start()) > 0.0 {
+                    let error = refusal(&format!("the start breaks {text}"));
+                    return Err(error.hint("a noisy run proves its gain over the start, so begin with values that may be run"));
+                }
+                continue;
+            };
+            if self.config.command.is_none() || is_noisy {
+                let error = refusal(&format!(
+                    "\"{name}\" in {text} is no parameter, and only an exact program's results can be required"
+                ));
+                return Err(error.suggest(name, self.space.iter().map(|one| one.name.as_str())));
+            }
+        }
+        Ok(all)
+    }
+
     /// What a fit's predictions come from, in words.
     pub fn model_name<'a>(&'a self, fit: &'a FitConfig) -> &'a str {
         (self.config.command.as_ref()).map_or(&fit.model, |command| &command.run)

@@ -14,7 +14,16 @@ impl Account for Minimized<'_> {
         let (view, name) = (self.0.view(), self.0.vocabulary.score);
         let spent = self.0.vocabulary.count(view.state.ledger().spent.count);
         let start = view.state.score_of(&view.plan.space.start());
+        let has_requirements = !view.plan.config().require.is_empty();
         match (start.map(words::number), best_score(view)) {
+            (_, None) if has_requirements => {
+                format!("After {spent} no values meet the requirements.")
+            }
+            (None, Some(best)) if has_requirements => {
+                format!(
+                    "In {spent} the {name} reached {best}; the start did not meet the requirements."
+                )
+            }
             (_, None) => format!("After {spent} there is no {name} yet."),
             (_, Some(best)) if self.0.champion_is_start() => {
                 format!("In {spent} nothing beat the start's {name} of {best}.")

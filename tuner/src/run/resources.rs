@@ -18,6 +18,7 @@ use crate::chess::openings::Book;
 use crate::function::{Evaluations, Evaluator, Function, Program, Record};
 use crate::minimize::{Climb, Fit, Scores};
 use crate::plan::{Exact, Games, Kind, Plan, Task};
+use crate::surrogate::Surrogate;
 use crate::system::{Outbox, Receipts, make_room};
 use crate::texel::{FittedChild, Stock};
 use crate::tune::{Judge, Judged, Noise, Noisy, Played, Schedule, Tournament, Tuning, strategy};
@@ -161,14 +162,20 @@ impl Resources {
         shared: &mut Shared,
     ) -> Result<Evaluator> {
         let pool = thread_pool(self.threads.or(plan.config().threads))?;
+        let requirements = plan.requirements()?;
         if function.program().is_some() {
             make_room(pool.current_num_threads(), 1)?;
-            let record = Record::new(plan.space.clone(), plan.task.is_exact());
+            let record = Record::new(
+                plan.space.clone(),
+                requirements.results.clone(),
+                plan.task.is_exact(),
+            );
             shared.record = Some(Arc::new(Mutex::new(record)));
         }
         Ok(Evaluator {
             function,
             minimize,
+            requirements,
             seed: plan.seed,
             pool,
             meter: self.meter.clone(),
@@ -262,7 +269,9 @@ fn tuning(plan: &Plan, judge: impl Judge + 'static) -> Result<Work> {
 
 fn climb(plan: &Plan, evaluator: Evaluator, fit: Option<Arc<Fit>>) -> Result<Work> {
     let ((search, plain), start) = (plan.search()?, plan.space.start());
+    let surrogate = Surrogate::new(&plan.space, false, plan.config().method.children);
     Ok(Work::Minimize(Climb {
+        surrogate: surrogate.filter(|_| plan.kind == Kind::PORTFOLIO && fit.is_none()),
         search,
         plain,
         ledger: Ledger::new(start.clone()),

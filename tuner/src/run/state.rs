@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::ledger::{Faults, Ledger, Portrait};
 use crate::base::stats::{Proof, Verdict};
 use crate::chess::game::Limit;
-use crate::function::Evaluations;
+use crate::function::{Evaluations, Results};
 use crate::minimize;
 use crate::plan::Plan;
 use crate::texel::Probing;
@@ -84,6 +84,17 @@ impl State {
         self.work().err()?.score_of(values)
     }
 
+    /// What a program that answers in JSON gave for the best values.
+    pub fn results(&self) -> Option<&Results> {
+        Some(
+            &self
+                .work()
+                .err()?
+                .measurement_of(&self.ledger().best)?
+                .results,
+        )
+    }
+
     /// The best values so far, proven or not.
     pub fn champion(&self) -> &[f64] {
         (self.course()).map_or(&self.ledger().best, |course| &course.champion.values)
@@ -128,6 +139,12 @@ pub(crate) struct RunView<'a> {
 }
 
 impl RunView<'_> {
+    /// Whether it has no values to give, since none so far meet the requirements.
+    pub fn has_no_values(self) -> bool {
+        let is_required = self.plan.task.is_exact() && !self.plan.config().require.is_empty();
+        is_required && self.state.results().is_none()
+    }
+
     /// The games of the budget, from the target down.
     pub fn games_by_limit(self) -> Vec<(Limit, u64)> {
         let cheap = (self.state.played()).map_or(&[][..], |played| &played.cheap_games);

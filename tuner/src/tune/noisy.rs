@@ -76,6 +76,7 @@ impl Noisy {
                 values: values.to_vec(),
                 mean: score,
                 count: 1,
+                results: Default::default(),
             }),
         }
     }

@@ -32,6 +32,8 @@ mod probes;
 mod real_engines;
 mod report;
 #[cfg(unix)]
+mod requirements;
+#[cfg(unix)]
 mod simulator;
 mod suite;
 mod target;

@@ -1,11 +1,13 @@
 //! The parameters under tuning: name, start, bounds, step, integer or real, and scale.
 
+mod axis;
 pub(crate) mod mutation;
 mod plain;
 mod scale;
 
 use rand::Rng;
 
+pub(crate) use axis::Axis;
 pub(crate) use plain::{Favours, Plain};
 pub(crate) use scale::{Choice, Scale};
 

@@ -75,6 +75,23 @@ impl Expression {
         ))
     }
 
+    /// What `left <= right` or `left >= right` keeps from being above zero.
+    pub fn parse_inequality(formula: &str) -> Result<Self> {
+        let sides = parse::pieces(formula, 0..formula.len(), &['<', '>', '≤', '≥']);
+        let sign = &formula[sides[0].end..];
+        let sign = ["<=", "≤", ">=", "≥"]
+            .into_iter()
+            .find(|one| sign.starts_with(one));
+        let (Some(sign), [left, _]) = (sign, &sides[..]) else {
+            let place = sides[usize::from(sides.len() > 2)].end;
+            let error = mistake(formula, place, "a requirement has one <= or >=");
+            return Err(error.hint("write it as in a + b <= 10, and give two for a range"));
+        };
+        let mut sides = [left.clone(), left.end + sign.len()..formula.len()];
+        sides.rotate_left([">=", "≥"].contains(&sign).into());
+        parse::difference(formula, sides)
+    }
+
     pub fn names(&self) -> &[Name] {
         &self.names
     }

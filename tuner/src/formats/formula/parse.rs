@@ -17,23 +17,7 @@ pub(super) fn side(
     parts: &[[Range<usize>; 2]],
     range: Range<usize>,
 ) -> Result<Expression> {
-    if formula.len() > FORMULA_BYTES {
-        return Err(Error::input(format!(
-            "the formula is longer than the limit of {FORMULA_BYTES} characters"
-        )));
-    }
-    let parsed = Expression {
-        text: formula[range.clone()].trim().to_owned(),
-        ..Expression::default()
-    };
-    let mut parser = Parser {
-        formula,
-        end: 0,
-        rest: "",
-        nesting: 0,
-        parts: Vec::new(),
-        parsed,
-    };
+    let mut parser = Parser::new(formula, range.clone())?;
     for [name, meaning] in parts {
         let mut named = side(formula, &[], name.clone())?;
         let [Operation::Name(_)] = named.operations[..] else {
@@ -55,6 +39,14 @@ pub(super) fn side(
                 .hint("name the parts first, and put the one equation that is fitted last"))
         }
     }
+}
+
+/// The first of two `sides` less the second.
+pub(super) fn difference(formula: &str, sides: [Range<usize>; 2]) -> Result<Expression> {
+    let mut parser = Parser::new(formula, 0..formula.len())?;
+    sides.into_iter().try_for_each(|side| parser.whole(side))?;
+    parser.emit(Operation::Combine(Binary::Subtract));
+    Ok(parser.parsed)
 }
 
 /// The bytes `range` of a formula, cut at each of `signs` that is not in quotes.
@@ -92,6 +84,27 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    /// For the expression that the bytes `range` spell.
+    fn new(formula: &'a str, range: Range<usize>) -> Result<Self> {
+        if formula.len() > FORMULA_BYTES {
+            return Err(Error::input(format!(
+                "the formula is longer than the limit of {FORMULA_BYTES} characters"
+            )));
+        }
+        let parsed = Expression {
+            text: formula[range].trim().to_owned(),
+            ..Expression::default()
+        };
+        Ok(Self {
+            formula,
+            end: 0,
+            rest: "",
+            nesting: 0,
+            parts: Vec::new(),
+            parsed,
+        })
+    }
+
     fn whole(&mut self, range: Range<usize>) -> Result<()> {
         (self.end, self.rest) = (range.end, &self.formula[range]);
         self.sum()?;

@@ -9,7 +9,7 @@ mod trials;
 use super::regression::Regression;
 use crate::base::error::Result;
 use crate::base::space::Space;
-use crate::function::{Failure, Function, Measurement, Program};
+use crate::function::{Answer, Failure, Function, Measurement, Program};
 use crate::system::Outbox;
 pub(crate) use restarts::Restarts;
 use simulator::Simulator;
@@ -85,12 +85,12 @@ impl Fit {
 }
 
 impl Function for Fit {
-    fn evaluate(&self, values: &[f64], _seed: u32) -> Result<Result<f64, Failure>> {
+    fn evaluate(&self, values: &[f64], _seed: u32) -> Result<Result<Answer, Failure>> {
         let fitted = match &self.simulator {
             Some(simulator) => (simulator.run(values, None)?).map(|all| self.regression.pick(&all)),
             None => Ok(self.regression.fitted(values)),
         };
-        Ok(fitted.map(|fitted| self.regression.loss(&fitted)))
+        Ok(fitted.map(|fitted| self.regression.loss(&fitted).into()))
     }
 
     fn is_quick(&self) -> bool {

@@ -87,7 +87,7 @@ impl<'a> Trials<'a> {
             self.has_stalled |= fitted.as_ref().is_err_and(|one| one.kind == "timeout");
             all.push(fitted.as_ref().ok().cloned());
             if is_new {
-                (self.evaluator).note(fitted.map(|all| self.regression.loss(&all)), values);
+                (self.evaluator).note(fitted.map(|all| self.regression.loss(&all).into()), values);
             }
         }
         Ok(all)

@@ -38,10 +38,8 @@ const LANES: [(Role, f64); 4] = [
 const MOST_CHILDREN: usize = 64;
 /// Enough to keep a usual machine busy.
 const USUAL_CHILDREN: usize = 8;
-/// With fewer parameters than this, the first descents and sweeps cannot fill such a generation,
-/// and so many evaluations are made in smaller ones.
-const FEW_PARAMETERS: usize = 4;
-const FIRST_EVALUATIONS: usize = 120;
+/// At first one search at a time makes more of few evaluations: a generation grows by a candidate in so many.
+const EVALUATIONS_PER_CHILD: usize = 64;
 /// A record is news when it betters the last by this part of it.
 const NEWS: f64 = 1e-10;
 /// A range of bounds is this many steps.
@@ -90,12 +88,7 @@ impl Portfolio {
 
     /// Candidates in a generation whose first lane wants `wanted`.
     fn width(&self, wanted: usize) -> usize {
-        let is_early = self.space.len() < FEW_PARAMETERS && self.state.told < FIRST_EVALUATIONS;
-        let usual = if is_early {
-            FEW_PARAMETERS
-        } else {
-            USUAL_CHILDREN
-        };
+        let usual = (1 + self.state.told / EVALUATIONS_PER_CHILD).min(USUAL_CHILDREN);
         self.children
             .unwrap_or(usual)
             .max(wanted.min(MOST_CHILDREN))

@@ -5,8 +5,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::frame::{Axis, Frame};
+use super::frame::Frame;
 use super::search::{FAILED, Seeker, lowest, vertex};
+use crate::base::space::Axis;
 
 /// Bounds the points that are kept, and with them the size of a checkpoint.
 const MOST_POINTS: usize = 12_000;

@@ -56,6 +56,9 @@ impl Config {
         } else {
             self.minimize = self.minimize.or(old.minimize);
             self.noisy = self.noisy.or(old.noisy);
+            if !self.source.has("require") {
+                self.require = old.require;
+            }
         }
         // The settings of a strategy mean nothing to another, nor a strategy to another kind of run.
         let kind = |one: &Self, noisy| (one.plays_games(), one.fit.is_some(), noisy == Some(true));

@@ -84,6 +84,14 @@ pub(crate) struct Config {
         help_heading = "Any program"
     )]
     pub noisy: Option<bool>,
+    /// What the best values must meet, as in 'a + b <= 10'; it may name results of a program that answers in JSON, and may be repeated
+    #[arg(
+        long,
+        value_name = "CONDITION",
+        allow_hyphen_values = true,
+        help_heading = "Any program"
+    )]
+    pub require: Vec<String>,
     /// Marks a run that the library began.
     #[arg(skip)]
     pub closure: Option<bool>,

@@ -13,6 +13,7 @@ use crate::base::stats::Verdict;
 use crate::chess::arena::WorkerRate;
 use crate::chess::game::Limit;
 use crate::formats::cells::json_number;
+use crate::function::Results;
 use crate::plan::Plan;
 use crate::plan::config::weights::BEST_FILE;
 use crate::run::{RunView, State};
@@ -81,6 +82,8 @@ struct Findings {
     value: Option<f64>,
     start_value: Option<f64>,
     params: IndexMap<String, Value>,
+    /// What a program that answers in JSON gave for `params`.
+    results: Results,
     /// The proof's estimate of the gain, with half its 95% interval.
     gain: Option<f64>,
     gain_error: Option<f64>,
@@ -154,7 +157,9 @@ impl Findings {
             start_value: state.score_of(&plan.space.start()),
             params: tuned
                 .chain(fixed.map(|(name, value)| (name, json_number(value))))
+                .filter(|_| !RunView { plan, state }.has_no_values())
                 .collect(),
+            results: state.results().cloned().unwrap_or_default(),
             gain: lead.map(|lead| lead.value),
             gain_error: lead.map(|lead| lead.error),
             gain_low: interval.map(|ends| ends[0]),

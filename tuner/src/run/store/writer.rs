@@ -14,7 +14,7 @@ use crate::base::ledger::Entry;
 use crate::chess::arena::GameFile;
 use crate::plan::Plan;
 use crate::plan::config::weights::BEST_FILE;
-use crate::run::{Shared, State};
+use crate::run::{RunView, Shared, State};
 use crate::system::{Receipts, disk, lock};
 use crate::texel::{Row, Sample, Stock};
 
@@ -173,6 +173,9 @@ impl RunWriter {
             (CANDIDATE_FILE, weights(state.champion())),
             (RESULT_FILE, format!("{summary:#}\n")),
         ];
-        (files.iter()).try_for_each(|(name, text)| self.folder.update(name, text))
+        let has_values = !RunView { plan, state }.has_no_values();
+        let mut files = (files.iter())
+            .filter(|file| has_values || ![BEST_FILE, CANDIDATE_FILE].contains(&file.0));
+        files.try_for_each(|(name, text)| self.folder.update(name, text))
     }
 }
