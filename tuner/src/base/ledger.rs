@@ -39,14 +39,20 @@ impl Ledger {
     /// Counts the time that work of this `cost`, already counted, has taken.
     pub fn add_time(&mut self, cost: f64, seconds: f64) {
         self.spent.seconds += seconds;
-        if cost > 0.0 && seconds > 0.0 {
-            let weight = if self.pace == 0.0 {
-                1.0
-            } else {
-                (seconds / PACE_SECONDS.min(self.spent.seconds)).min(1.0)
-            };
-            self.pace += weight * (cost / seconds - self.pace);
+        self.pace = self.next_pace(self.pace, cost, seconds);
+    }
+
+    /// A `pace` after more work, whose time has been counted.
+    pub fn next_pace(&self, pace: f64, cost: f64, seconds: f64) -> f64 {
+        if cost <= 0.0 || seconds <= 0.0 {
+            return pace;
         }
+        let weight = if pace == 0.0 {
+            1.0
+        } else {
+            (seconds / PACE_SECONDS.min(self.spent.seconds)).min(1.0)
+        };
+        pace + weight * (cost / seconds - pace)
     }
 
     /// Refuses a new total, counted in `unit`, that is already spent.
@@ -111,14 +117,10 @@ pub(crate) struct Portrait {
 /// What a strategy believes about one weight.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Insight {
-    /// The 95% interval of the weight's best value.
-    pub interval: (f64, f64),
     /// The Elo that its move from the start to the parent is believed to be worth.
     pub worth: f64,
-    /// The Elo that being one step away from its best value is believed to cost.
-    pub sensitivity: f64,
-    /// The chance that its best value at the next cheaper limit is that at the target.
-    pub carry: Option<f64>,
+    /// How many standard errors its evidence points away from where the cycle began; upward if positive.
+    pub clarity: f64,
 }
 
 /// A line of the journal: an event, and what had been spent by its end.
@@ -163,5 +165,7 @@ pub(crate) enum Event {
         acting: usize,
         objection: Option<String>,
     },
+    /// The champion against the start, on a longer clock than the run has.
+    Check(Proof),
     Proof(Proof),
 }

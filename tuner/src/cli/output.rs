@@ -88,6 +88,10 @@ pub(super) fn result(result: &(impl Serialize + Display), is_json: bool) -> Resu
 pub(super) struct Warnings;
 
 impl Observer for Warnings {
+    fn preparing(&mut self, what: &str) {
+        note(format!("preflight: {what}"));
+    }
+
     fn warn(&mut self, warning: &str) {
         warn([warning]);
     }

@@ -6,16 +6,18 @@ use std::time::Duration;
 use super::Kind;
 use super::pace::Pace;
 use super::resolve::Findings;
-use super::{Catalog, Games, Plan, SEARCH_GROUP, ladder};
+use super::{Catalog, Games, Plan, SEARCH_GROUP, target};
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::space::{Parameter, Space};
 use crate::chess::arena::Engine;
 use crate::chess::game::{EmbeddedEngine, Limit};
+use crate::chess::uci::option_names::manages_time;
 use crate::chess::uci::{PATH_PLACEHOLDER, UciEngine, preflight};
 use crate::formats::template::Template;
 use crate::plan::config::{Config, EngineConfig, LimitSpec, Literal, Number, Source};
 use crate::system::CommandLine;
+use crate::tune::strategy::children_for;
 
 /// Parts of names that mark a parameter of the search.
 const SEARCH_WORDS: [&str; 15] = [
@@ -39,6 +41,11 @@ const SEARCH_WORDS: [&str; 15] = [
 const FREE_AT_A_DEPTH: &str =
     "at a fixed depth, pruning less is free, so search parameters need --nodes or --tc";
 const TRIAL_NODES: u64 = 2000;
+/// A UCI engine has a fitted child by default from so many parameters and games on.
+const FEWEST_TO_FIT: (usize, f64) = (8, 1500.0);
+/// Twins that each need a process of their own meet so often.
+const ROUNDS_PER_PROCESS: usize = 3;
+const MOST_NAMED: usize = 20;
 
 impl EngineConfig {
     pub fn command_line(&self) -> Result<CommandLine> {
@@ -116,71 +123,119 @@ impl Plan {
         Ok(Engine::Uci(Arc::new(engine)))
     }
 
-    /// Runs the preflight, and settles the limits and the reuse of processes.
-    pub(super) fn settle_games(&mut self, games: &Games, threads: usize) -> Result<Findings> {
-        let (engine, space, budget) = (self.engine(games)?, self.space.clone(), self.budget);
-        let (mut pace, mut findings) = (Pace::new(&engine, &space.start())?, Findings::default());
+    /// Runs the preflight, and settles the limits and all else that the engine and the budget decide.
+    pub(super) fn settle_games(
+        &mut self,
+        games: &Games,
+        threads: usize,
+        say: &mut dyn FnMut(&str),
+    ) -> Result<Findings> {
+        let (engine, space, budget, kind) = (
+            self.engine(games)?,
+            self.space.clone(),
+            self.budget,
+            self.kind,
+        );
+        let (start, mut findings) = (space.start(), Findings::default());
+        let mut pace = Pace::new(&engine, &start)?;
         self.edit(|config| {
-            let counts_nodes = match &engine {
-                Engine::Uci(uci) => {
-                    let counts_nodes = settle_limits(uci, &space, config, |config| {
-                        let (target, reason) =
-                            ladder::choose_target(&mut pace, budget, space.len(), threads)?;
-                        (config.target, findings.target_reason) =
-                            (Some(LimitSpec(target)), Some(reason));
-                        Ok(())
-                    })?;
-                    findings.warnings = try_engine(uci, &space, config)?;
-                    counts_nodes
+            if let Engine::Uci(uci) = &engine {
+                check_settings(uci, &start, config)?;
+                if config.play.limit()?.is_none() && config.target.is_none() {
+                    let chosen =
+                        target::choose(&mut pace, (budget, threads), space.len(), |control| {
+                            say(&format!("trying a game at {}", Limit::Clock(control)));
+                            preflight::try_clock(uci, &start, control)
+                        })?;
+                    (config.target, config.check) =
+                        (Some(LimitSpec(chosen.limit)), Some(chosen.check));
+                    findings.target_reason = Some(chosen.reason);
+                    findings.warnings.extend(chosen.warning);
                 }
-                Engine::Embedded(_) => true,
+            }
+            let rules = config.play.rules()?;
+            let limit = config.target.map_or(rules.limit, |target| target.0);
+            if let Engine::Uci(uci) = &engine {
+                findings
+                    .warnings
+                    .extend(try_engine(uci, &space, config, (limit, &mut pace), say)?);
+            }
+            let (whole, all) = match budget {
+                Budget::Count(games) => (games as f64, games as f64),
+                Budget::Time(span) => {
+                    let whole = span.0 * threads as f64 / pace.game_seconds(limit)?;
+                    (whole, whole / target::MEAN_LENGTH)
+                }
             };
-            let (rules, cheapest) = (config.play.rules()?, config.play.limit()?);
-            let target = config.target.map_or(rules.limit, |target| target.0);
-            let climbs = config.target.is_some() && config.strategy == Some(Kind::HEIR);
-            if climbs && config.ladder.is_empty() {
-                config.ladder = ladder::rungs(&mut pace, target, cheapest, counts_nodes)?;
-            }
-            if cheapest.is_some_and(|limit| limit != target) && config.ladder.is_empty() {
-                let cause = if climbs {
-                    "saves too little"
+            findings.games = Some(whole);
+            if kind == Kind::HEIR {
+                config.fitted_child.get_or_insert(match &engine {
+                    Engine::Embedded(_) => {
+                        space.iter().any(|one| !one.name.starts_with(SEARCH_GROUP))
+                    }
+                    Engine::Uci(_) => space.len() >= FEWEST_TO_FIT.0 && whole >= FEWEST_TO_FIT.1,
+                });
+                let is_reused = config.engine.iter().all(|one| one.reuse == Some(true));
+                let rounds = *(config.method.rounds).get_or_insert(if is_reused {
+                    1
                 } else {
-                    "is of use only to heir"
-                };
-                (findings.warnings).push(format!(
-                    "{} {cause}, so every game is played at the target",
-                    rules.limit.flag()
-                ));
+                    ROUNDS_PER_PROCESS
+                });
+                config
+                    .method
+                    .children
+                    .get_or_insert(children_for(all, rounds));
             }
-            config
-                .play
-                .set_limit(config.ladder.last().map_or(target, |rung| rung.limit.0));
-            config.play.adjudicate = Some(rules.adjudicate);
             findings
                 .warnings
-                .extend(check_depth(&space, games, target)?);
-            findings.games = Some(match budget {
-                Budget::Count(games) => games as f64,
-                Budget::Time(span) => {
-                    let effort = pace.effort(target)?;
-                    span.0 * threads as f64 * pace.games_per_second(effort)?
-                }
-            });
+                .extend(settle_trials(&engine, &start, config, &mut pace)?);
+            config
+                .play
+                .set_limit(config.ladder.last().map_or(limit, |rung| rung.limit.0));
+            config.play.adjudicate = Some(rules.adjudicate);
+            findings.warnings.extend(check_depth(&space, games, limit)?);
             Ok(())
         })?;
         Ok(findings)
     }
 }
 
-/// Refuses the limits that the engine does not honour. With none given, it takes one that the engine
-/// does honour, and lets `choose_target` choose if that is of nodes. Says whether cheap rungs may be.
-fn settle_limits(
-    engine: &UciEngine,
-    space: &Space,
+/// Chooses the limit of a fitted child's trials. Warns of one that was given to no purpose.
+fn settle_trials(
+    engine: &Engine,
+    start: &[f64],
     config: &mut Config,
-    choose_target: impl FnOnce(&mut Config) -> Result<()>,
-) -> Result<bool> {
-    let (start, target) = (space.start(), config.target.map(|target| target.0));
+    pace: &mut Pace,
+) -> Result<Option<String>> {
+    let (Some(LimitSpec(limit)), []) = (config.target, &config.ladder[..]) else {
+        return Ok(None);
+    };
+    let (given, fits) = (
+        config.play.limit()?,
+        config.fitted_child == Some(true) && config.strategy == Some(Kind::HEIR),
+    );
+    let cheap = target::cheap_limit(pace, limit, given, |cheap| match engine {
+        Engine::Uci(uci) => Ok(fits && preflight::honours(uci, start, cheap)?),
+        Engine::Embedded(_) => Ok(true),
+    })?;
+    config.ladder.extend(cheap.filter(|_| fits));
+    let cause = if fits {
+        "saves too little"
+    } else {
+        "serves only heir's fitted child"
+    };
+    let unused = given.filter(|&given| given != limit && config.ladder.is_empty());
+    Ok(unused.map(|given| {
+        format!(
+            "{} {cause}, so every game is played at the target",
+            given.flag()
+        )
+    }))
+}
+
+/// Refuses a template, an option or a limit that the engine would not follow.
+fn check_settings(engine: &UciEngine, start: &[f64], config: &Config) -> Result<()> {
+    let target = config.target.map(|target| target.0);
     let is_checked = (config.engine.iter()).all(|settings| settings.preflight != Some(false));
     if let Some((template, _)) = &engine.file {
         let names = template.names();
@@ -192,7 +247,7 @@ fn settle_limits(
             );
             return Err(error.suggest(name, names));
         }
-        let weights = engine.weights(&start);
+        let weights = engine.weights(start);
         if let Some(cause) = template
             .unfilled(&weights)
             .filter(|_| template.find_slip(&weights).is_none())
@@ -201,69 +256,81 @@ fn settle_limits(
         }
     }
     if is_checked {
-        let greeting = preflight::greet(engine, &start)?;
+        let greeting = preflight::greet(engine, start)?;
         preflight::check_options(engine, &greeting, |name, cause| {
             config.source.error_in("engine.options", name, cause)
         })?;
     }
     let given: Vec<Limit> = config.play.limit()?.into_iter().chain(target).collect();
     for &limit in given.iter().filter(|_| is_checked) {
-        preflight::check_limit(engine, &start, limit)?;
+        preflight::check_limit(engine, start, limit)?;
     }
-    if given.iter().any(|limit| matches!(limit, Limit::Nodes(_))) {
-        return Ok(true);
-    } else if !given.is_empty() {
-        return Ok(is_checked && target.is_some() && preflight::counts_nodes(engine, &start)?);
-    }
-    match preflight::choose_limit(&[(engine, &start)])? {
-        Limit::Nodes(_) => choose_target(config).map(|()| true),
-        other => {
-            if let (Limit::Depth(_), Some(name)) = (other, of_search(space)) {
-                let cause = format!(
-                    "the engine does not count nodes, and \"{name}\" looks like a search parameter"
-                );
-                return Err(Error::input(cause).hint(FREE_AT_A_DEPTH).hint(format!(
-                    "give --tc, or {} to tune only the evaluation",
-                    other.flag()
-                )));
-            }
-            config.play.set_limit(other);
-            Ok(false)
-        }
-    }
+    Ok(())
 }
 
-fn try_engine(engine: &UciEngine, space: &Space, config: &mut Config) -> Result<Vec<String>> {
-    let start = space.start();
-    let play = &config.play;
+/// Finds what acts, and whether processes can be used again. Gives the warnings.
+fn try_engine(
+    engine: &UciEngine,
+    space: &Space,
+    config: &mut Config,
+    (limit, pace): (Limit, &mut Pace),
+    say: &mut dyn FnMut(&str),
+) -> Result<Vec<String>> {
     let Some(settings) = &mut config.engine else {
         return Ok(Vec::new());
     };
-    let is_wanted = settings.preflight != Some(false);
-    let greeting = preflight::greet(engine, &start)?;
-    // The dearer the games, the longer the trials of the preflight would take.
-    let target = config.target.map(|target| target.0);
-    let limit = match (play.limit()?, target) {
-        (Some(cheapest), _) => cheapest,
-        (None, Some(Limit::Nodes(nodes))) => Limit::Nodes(nodes.min(TRIAL_NODES)),
-        (None, target) => target.unwrap_or(Limit::Nodes(TRIAL_NODES)),
-    };
-    let mut engine = engine.clone();
-    let small_hash = preflight::small_table(&greeting).map(Number);
+    let (start, mut engine) = (space.start(), engine.clone());
+    let small_hash = preflight::small_table(&preflight::greet(&engine, &start)?).map(Number);
     settings.small_hash = settings.small_hash.or(small_hash);
     if let Some(megabytes) = settings.small_hash {
         engine.shrink_table(megabytes.0, limit);
     }
-    let effects = is_wanted.then(|| preflight::examine(&engine, space, limit));
-    let mut effects = effects.transpose()?.unwrap_or_default();
-    if is_wanted && play.adjudicate != Some(false) {
-        effects
-            .warnings
-            .extend(preflight::score_warning(&engine, &start, limit)?);
+    let mut effects = preflight::Effects::untried(space);
+    if settings.preflight != Some(false) {
+        // Searches on a clock do not repeat.
+        let far = match limit {
+            Limit::Nodes(_) | Limit::Depth(_) => Some(limit),
+            _ if preflight::counts_nodes(&engine, &start)? => {
+                Some(Limit::Nodes((pace.effort(limit)? as u64).max(TRIAL_NODES)))
+            }
+            _ => None,
+        };
+        effects = preflight::examine(&engine, space, far, say)?;
+        if config.play.adjudicate != Some(false) {
+            effects
+                .warnings
+                .extend(preflight::score_warning(&engine, &start, limit)?);
+        }
     }
-
     settings.reuse.get_or_insert(effects.reuse_is_safe);
+    let (of_time, idle): (Vec<_>, Vec<_>) =
+        effects.unseen.iter().partition(|name| manages_time(name));
+    if !of_time.is_empty() && !matches!(limit, Limit::Clock(_)) {
+        effects.warnings.push(format!(
+            "only games on a clock (--tc) can tune time management, and these look like it: {}",
+            list(&of_time)
+        ));
+    }
+    if !idle.is_empty() {
+        effects.warnings.push(format!(
+            "these parameters changed no search result: {}",
+            list(&idle)
+        ));
+    }
+    config.unseen = effects.unseen;
     Ok(effects.warnings)
+}
+
+fn list(names: &[&String]) -> String {
+    let more = names.len().saturating_sub(MOST_NAMED);
+    let named = names
+        .iter()
+        .take(MOST_NAMED)
+        .map(|name| format!("\"{name}\""));
+    let words: Vec<String> = named
+        .chain((more > 0).then(|| format!("and {more} more")))
+        .collect();
+    words.join(", ")
 }
 
 /// The first name that looks like that of a search parameter.

@@ -3,21 +3,24 @@
 mod catalog;
 pub(crate) mod config;
 mod engine;
-mod ladder;
+
 mod lineage;
 mod pace;
 pub(crate) mod players;
 mod resolve;
 pub(crate) mod starter;
 mod strategy;
+mod target;
 mod task;
 
+use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 
-use crate::base::budget::Budget;
+use crate::base::budget::{Budget, Cost};
 use crate::base::error::Result;
-use crate::base::space::Space;
+use crate::base::space::{Effect, Space};
 use crate::chess::game::Limit;
+use crate::chess::uci::option_names::manages_time;
 use crate::minimize::regression::Regression;
 use crate::plan::config::{Config, ParameterConfig};
 
@@ -49,10 +52,17 @@ impl Plan {
         let task = Task::of(&config)?;
         let (seed, budget, kind, checkpoint_seconds) = resolve::choose_defaults(&mut config, &task);
         config.method.measured = !config.plays_games();
-        config.method.rung_costs = config.ladder.iter().map(|rung| rung.cost).collect();
+        let has_clock =
+            (task.games()).is_some_and(|games| matches!(games.rules.limit, Limit::Clock(_)));
+        let unseen: HashSet<&String> = config.unseen.iter().collect();
         let parameter = |(name, given): (&String, &ParameterConfig)| {
             let mut parameter = given.parameter(name);
             parameter.start = (config.baseline.get(name)).map_or(parameter.start, |value| value.0);
+            parameter.effect = match (unseen.contains(name), has_clock && manages_time(name)) {
+                (false, _) => Effect::Seen,
+                (true, false) => Effect::Unseen,
+                (true, true) => Effect::OnClock,
+            };
             parameter
         };
         Ok(Self {
@@ -90,13 +100,9 @@ impl Plan {
             .collect()
     }
 
-    /// The limit of each rung, from the target down; none where no games are played.
-    pub fn limits(&self) -> Vec<Limit> {
-        let target = self.task.games().map(|games| games.rules.limit);
-        target
-            .into_iter()
-            .chain(self.config.ladder.iter().map(|rung| rung.limit.0))
-            .collect()
+    /// The limit of the check before a proof, and what a game of it costs.
+    pub fn check(&self) -> Option<(Limit, Cost)> {
+        (self.config.check).map(|check| (check.limit.0, Cost::of(check.cost.max(1.0))))
     }
 
     pub fn tuned(&self) -> Vec<String> {

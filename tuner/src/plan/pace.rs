@@ -7,7 +7,7 @@ use highlander_engine::Position;
 use crate::base::error::{Error, Result};
 use crate::base::stop;
 use crate::chess::arena::{AnyPlayer, Engine};
-use crate::chess::game::{Game, Go, Limit, Reply, Trouble};
+use crate::chess::game::{Game, Go, Limit, Reply, TimeControl, Trouble};
 use crate::chess::probing::SEARCH_OVERHEAD;
 
 /// A middlegame, a simpler one, and an ending.
@@ -21,6 +21,8 @@ const TRIAL_TIME: Duration = Duration::from_millis(60);
 const USUAL_SPEED: f64 = 1e6;
 const USUAL_BRANCHING: f64 = 2.5;
 const MOVES_PER_GAME: f64 = 55.0;
+/// The share of its time that an engine has spent when a game ends.
+const CLOCK_USE: f64 = 0.9;
 /// Deeper searches are not tried, but reckoned from this one.
 const DEEPEST_TRIAL: u32 = 8;
 
@@ -84,19 +86,24 @@ impl Pace {
                 }
             }
             Limit::MoveTime(time) => time.as_secs_f64() * self.speed()?,
-            Limit::Clock(control) => {
-                let moves = control.moves.map_or(MOVES_PER_GAME, f64::from);
-                (control.base.as_secs_f64() / moves + control.increment.as_secs_f64())
-                    * self.speed()?
-            }
+            Limit::Clock(control) => move_seconds(control) * self.speed()?,
         };
         Ok(searched + SEARCH_OVERHEAD as f64)
     }
 
-    /// The games that one thread plays in a second, if a move costs `effort`.
-    pub fn games_per_second(&mut self, effort: f64) -> Result<f64> {
-        Ok(self.speed()? / (2.0 * MOVES_PER_GAME * effort))
+    /// What a whole game takes.
+    pub fn game_seconds(&mut self, limit: Limit) -> Result<f64> {
+        let each = match limit {
+            Limit::Clock(control) => CLOCK_USE * move_seconds(control),
+            _ => self.effort(limit)? / self.speed()?,
+        };
+        Ok(2.0 * MOVES_PER_GAME * each)
     }
+}
+
+fn move_seconds(control: TimeControl) -> f64 {
+    let moves = control.moves.map_or(MOVES_PER_GAME, f64::from);
+    control.base.as_secs_f64() / moves + control.increment.as_secs_f64()
 }
 
 fn nodes(replies: &[Reply]) -> f64 {

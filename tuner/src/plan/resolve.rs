@@ -1,7 +1,7 @@
 //! Fills in all that a config leaves open, and refuses what would waste a night.
 
 use super::lineage::{Values, set_baseline};
-use super::{Catalog, Exact, Kind, Lineage, Plan, SEARCH_GROUP, Task};
+use super::{Catalog, Exact, Kind, Lineage, Plan, Task};
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::space::Parameter;
@@ -20,29 +20,28 @@ const DEFAULT_CHECKPOINT_SECONDS: f64 = 3.0;
 /// `classic` has fewer children when its usual number would leave fewer generations than this.
 const FEWEST_GENERATIONS: u64 = 5;
 
-/// A UCI engine has a fitted child by default from so many parameters and games on.
-const FEWEST_TO_FIT: (usize, f64) = (8, 1500.0);
-
 /// What came up while a config was resolved.
 #[derive(Default)]
 pub(crate) struct Findings {
     pub warnings: Vec<String>,
     /// Why this target, if the user gave no limit.
     pub target_reason: Option<String>,
-    /// About how many games at the target the budget buys.
+    /// About how many whole games at the target the budget buys.
     pub games: Option<f64>,
 }
 
 /// The plan for `config`, and the warnings that came up. An engine's preflight happens here.
 pub(crate) fn resolve(config: Config) -> Result<(Plan, Vec<String>)> {
-    resolve_from(config, None, None).map(|(plan, findings)| (plan, findings.warnings))
+    resolve_from(config, None, None, &mut |_| ()).map(|(plan, findings)| (plan, findings.warnings))
 }
 
 /// The same for a run on so many `threads` that may go on from an `earlier` one.
+/// It will `say` how a slow preflight is getting on.
 pub(crate) fn resolve_from(
     mut config: Config,
     earlier: Option<&Lineage>,
     threads: Option<usize>,
+    say: &mut dyn FnMut(&str),
 ) -> Result<(Plan, Findings)> {
     let task = Task::of(&config)?;
     check_settings(&config, &task)?;
@@ -62,19 +61,14 @@ pub(crate) fn resolve_from(
 
     let (mut plan, mut findings) = (Plan::new(config)?, Findings::default());
     match &plan.task.clone() {
-        Task::Games(games) => findings = plan.settle_games(games, threads)?,
+        Task::Games(games) => findings = plan.settle_games(games, threads, say)?,
         Task::Noisy(_) | Task::Exact(Exact::Score(_)) => {}
         Task::Exact(Exact::Fit(fit)) => drop(plan.regression(fit)?),
     }
     warnings.extend(check_names(&plan)?);
     plan.requirements()?;
-    let can_fit = |games: f64| match task.is_embedded() {
-        true => (plan.space.iter()).any(|one| !one.name.starts_with(SEARCH_GROUP)),
-        false => plan.space.len() >= FEWEST_TO_FIT.0 && games >= FEWEST_TO_FIT.1,
-    };
-    let pays = plan.kind == Kind::HEIR && findings.games.is_some_and(can_fit);
     plan.edit(|config| {
-        config.fitted_child.get_or_insert(pays);
+        config.fitted_child.get_or_insert(false);
         if !task.is_exact() {
             set_baseline(config, baseline);
         }
@@ -96,6 +90,7 @@ pub(crate) fn recheck_engine(config: &mut Config) -> Result<Vec<String>> {
     // Its lines are those of a checkpoint, which the user cannot mend.
     (copy.source, trial.reuse) = (Source::default(), None);
     let (checked, warnings) = resolve(copy)?;
+    config.unseen = checked.config.unseen;
     if let Some(found) = checked.config.engine {
         stored.reuse = stored.reuse.min(found.reuse);
         stored.small_hash = found.small_hash;

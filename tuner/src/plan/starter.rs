@@ -24,15 +24,20 @@ seed = 1
 /// The config for the engine that `command` starts, or for the embedded one, and a warning.
 pub(crate) fn config(command: Option<&str>) -> Result<(String, Option<&'static str>)> {
     match command.map(|text| CommandLine::parse(text, Path::new(""))) {
-        None => Ok((format!("{HEAD}{}", play_table(DEFAULT_LIMIT)?), None)),
+        None => Ok((format!("{HEAD}{}", play_table(Some(DEFAULT_LIMIT))?), None)),
         Some(command) => for_engine(&UciEngine::new(command?, Vec::new())),
     }
 }
 
-fn play_table(limit: Limit) -> Result<String> {
+fn play_table(limit: Option<Limit>) -> Result<String> {
     let mut play = Play::default();
-    play.set_limit(limit);
-    let limit = toml::to_string(&play).map_err(Error::failure)?;
+    limit.inspect(|&limit| play.set_limit(limit));
+    let limit = match limit {
+        Some(_) => toml::to_string(&play).map_err(Error::failure)?,
+        None => {
+            "# With none, the run chooses the longest clock that its budget affords.\n".to_owned()
+        }
+    };
     Ok(format!(
         "\n[play]\n# One of nodes = 2000, depth = 4, movetime = 100 and tc = \"10+0.1\".\n{limit}# book = \"openings.epd\"\n"
     ))
@@ -42,10 +47,7 @@ fn for_engine(engine: &UciEngine) -> Result<(String, Option<&'static str>)> {
     let greeting = preflight::greet(engine, &[])?;
     let (tuned, _) =
         Catalog::of_options(engine, &greeting, true).choose(&[], &[], &Source::default())?;
-    let mut text = format!(
-        "{HEAD}{}",
-        play_table(preflight::choose_limit(&[(engine, &[])])?)?
-    );
+    let mut text = format!("{HEAD}{}", play_table(None)?);
     text += &format!(
         "\n[engine]\ncommand = {}\n",
         json!(engine.command.to_string())

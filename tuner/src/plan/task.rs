@@ -86,6 +86,7 @@ impl Task {
         refuse(config.engine.is_some(), "engine", cause)?;
         refuse(config.target.is_some(), "target", cause)?;
         refuse(!config.ladder.is_empty(), "ladder", cause)?;
+        refuse(config.check.is_some(), "check", cause)?;
         refuse(config.pgn.is_some(), "pgn", cause)?;
         refuse(has_play, "a limit, a book or adjudication", cause)?;
         refuse(config.fitted_child == Some(true), "fitted_child", cause)?;

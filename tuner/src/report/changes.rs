@@ -2,13 +2,17 @@
 
 use super::{Advice, Report, words};
 use crate::base::ledger::Insight;
-use crate::base::space::{Parameter, Space};
+use crate::base::space::{Effect, Parameter, Space};
 use crate::run::State;
 
 /// In a narrower range, in steps, every value is close to a bound.
 const NARROW_RANGE: f64 = 3.0;
 /// A value is at a bound within this share of a step.
 const AT_BOUND: f64 = 1e-3;
+
+/// The standard errors of some evidence, and of clear evidence.
+const SOME: f64 = 2.0;
+const CLEAR: f64 = 3.0;
 
 pub(crate) struct Change {
     pub parameter: Parameter,
@@ -20,15 +24,15 @@ pub(crate) struct Change {
 }
 
 impl Change {
-    /// Whether it stands at a bound, and went there or is believed to be best there and nowhere else.
+    /// Whether it stands at a bound, and went there or is clearly drawn beyond it.
     pub(super) fn is_pressed(&self) -> bool {
         let parameter = &self.parameter;
-        let is_at = |bound: f64, value: f64| parameter.steps_between(bound, value) <= 0.25;
+
         let presses = |bound: f64| {
             let came_closer = (self.result - bound).abs() < (parameter.start - bound).abs();
-            let is_believed = self.insight.is_some_and(|insight| {
-                is_at(bound, insight.interval.0) && is_at(bound, insight.interval.1)
-            });
+            let outward = if bound == parameter.min { -1.0 } else { 1.0 };
+            let is_believed =
+                (self.insight).is_some_and(|insight| outward * insight.clarity >= CLEAR);
             let is_there = (self.result - bound).abs()
                 <= AT_BOUND * parameter.step_at(bound).min(parameter.range());
             is_there && (came_closer || is_believed) && parameter.choices().is_empty()
@@ -49,9 +53,21 @@ impl Change {
 
     /// What its move is believed to be worth or, where nothing is believed, how far it went.
     pub fn importance(&self) -> f64 {
-        let steps = self.steps();
-        self.insight
-            .map_or(steps, |insight| insight.sensitivity * steps * steps)
+        (self.insight).map_or(self.steps(), |insight| insight.worth)
+    }
+
+    /// Whether it changed no search in the preflight, and has kept its value since.
+    pub fn is_unknown(&self) -> bool {
+        self.parameter.effect == Effect::Unseen && self.difference() == 0.0
+    }
+
+    /// How plainly the generations have pointed away from its start.
+    pub fn evidence(&self) -> &'static str {
+        match self.insight.map_or(0.0, |insight| insight.clarity.abs()) {
+            CLEAR.. => "clear",
+            SOME.. => "some",
+            _ => "nothing known",
+        }
     }
 
     /// One of its values, for people to read.

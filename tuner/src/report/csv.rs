@@ -74,6 +74,11 @@ fn row(entry: Entry, space: &Space) -> Vec<String> {
             details.outcome = choose(crowned, ["crowned", "held"]);
             "challenge"
         }
+        Event::Check(check) => {
+            details.tally = Some(check.tally);
+            details.outcome = choose(check.refutes(), ["weaker", "passed"]);
+            "check"
+        }
         Event::Kick => "kick",
         Event::Survey { .. } => "survey",
         Event::Fit { tally, adopted } => {

@@ -78,7 +78,7 @@ impl History {
                     standing,
                 });
             }
-            Event::Survey { .. } => {}
+            Event::Survey { .. } | Event::Check(_) => {}
             Event::Kick => self.kicks.push(count),
             Event::Fit { adopted, .. } => self.adoptions.extend(adopted.then_some(count)),
             Event::Proof(proof) => self.proofs.push((count, proof)),

@@ -54,7 +54,7 @@ pub(crate) fn announcement(
     };
     lines.extend(earlier.map(|run| match outset.known {
         0 if plan.task.games().is_some() => format!(
-            "from    the champion of {}, which has no evidence on these weights at these limits",
+            "from    the champion of {}, which has no evidence on these weights at this limit",
             run.display()
         ),
         0 => format!("from    the best values of {}", run.display()),
@@ -79,23 +79,21 @@ fn limits(plan: &Plan, games: &Games, outset: &Outset) -> String {
     lines.extend(
         reason.map(|reason| format!("        chosen since {reason}; give --target for another")),
     );
-    let rungs = plan.config().ladder.iter();
-    let rungs: Vec<_> = rungs
-        .map(|rung| {
-            format!(
-                "{} at {}% of the cost",
-                rung.limit.0,
-                words::rounded(100.0 * rung.cost, 2)
-            )
-        })
-        .collect();
-    if !rungs.is_empty() {
-        lines.push(format!("ladder  {}", rungs.join(", ")));
-    }
-    if let Some((games, elo)) = outset.findings.games.map(provable_gain) {
+    let trials = plan.config().ladder.last().filter(|_| games.fitted_child);
+    lines.extend(trials.map(|rung| {
+        format!(
+            "trials  {}, at {}% of the cost",
+            rung.limit.0,
+            words::rounded(100.0 * rung.cost, 2)
+        )
+    }));
+    lines.extend(plan.check().map(|(limit, _)| format!("check   {limit}")));
+    if let Some((games, elo)) =
+        (outset.findings.games).map(|games| provable_gain(games, plan.check().is_some()))
+    {
         let games = words::grouped(games);
         lines.push(format!(
-            "proof   about {games} games, enough to prove a gain of {elo:.0} Elo or more"
+            "proof   up to {games} games, enough to prove a gain of {elo:.0} Elo or more"
         ));
     }
     lines.join("\n")

@@ -19,6 +19,7 @@ const TITLE: [&str; 2] = ["new champion", "the champion holds"];
 const TITLE_ON_EVIDENCE: &str =
     "new champion, since it has more games behind it and is not clearly weaker";
 const ADOPTION: [&str; 2] = ["adopted", "dropped"];
+const CHECK: [&str; 2] = ["not shown weaker", "weaker than the start"];
 const VERDICT: [&str; 2] = ["improved", "unproven"];
 const NEW_LINE: &str = "a new line starts near the champion";
 
@@ -101,6 +102,7 @@ pub(crate) fn facts(view: RunView<'_>) -> Vec<Fact> {
             generation += match course.duel.as_ref().map(|duel| duel.kind) {
                 Some(DuelKind::Challenge) => ", in a challenge",
                 Some(DuelKind::Trial) => ", trying a fitted child",
+                Some(DuelKind::Check) => ", in the check",
                 Some(DuelKind::Proof) => ", in the proof",
                 None if course.is_probing => ", probing the engine",
                 None => "",
@@ -109,11 +111,15 @@ pub(crate) fn facts(view: RunView<'_>) -> Vec<Fact> {
                 "from generation {}",
                 words::grouped(course.champion.generation)
             );
-            let text = match course.champion.lead() {
+            let text = match course
+                .champion
+                .lead()
+                .and_then(|lead| vocabulary.estimate(lead))
+            {
                 _ if course.champion.values == view.plan.space.start() => {
                     "still the start".to_owned()
                 }
-                Some(lead) => format!("{} in challenges, {since}", vocabulary.lead(lead)),
+                Some(lead) => format!("{lead} in challenges, {since}"),
                 None => since,
             };
             ("champion", text)
@@ -175,7 +181,10 @@ pub(crate) struct News {
 
 /// None for a generation, which is no news.
 pub(crate) fn news(event: &Event, vocabulary: Vocabulary) -> Option<News> {
-    let lead = |tally: &Tally| vocabulary.lead(tally.lead());
+    let lead = |tally: &Tally| {
+        (vocabulary.estimate(tally.lead()))
+            .unwrap_or_else(|| format!("undecided in {}", vocabulary.count(2 * tally.rounds())))
+    };
     let (what, result, is_good, [good, bad]) = match event {
         Event::Generation { .. } => return None,
         Event::Challenge {
@@ -208,6 +217,12 @@ pub(crate) fn news(event: &Event, vocabulary: Vocabulary) -> Option<News> {
         }
         Event::Challenge { tally, crowned, .. } => ("challenge", lead(tally), *crowned, TITLE),
         Event::Fit { tally, adopted } => ("fitted child", lead(tally), *adopted, ADOPTION),
+        Event::Check(check) => (
+            "check",
+            measured(check, vocabulary, None),
+            !check.refutes(),
+            CHECK,
+        ),
         Event::Kick => ("kick", String::new(), false, [NEW_LINE; 2]),
         Event::Proof(proof) if proof.tally.rounds() == 0 => {
             ("proof", String::new(), false, ["not played"; 2])

@@ -17,6 +17,9 @@ pub(crate) struct Vocabulary {
     pub is_in_elo: bool,
 }
 
+/// An estimate with no larger error than this says something even when it is near zero.
+const TELLING_ELO: f64 = 50.0;
+
 impl Vocabulary {
     pub const CHESS: Self = Self {
         unit: "games",
@@ -58,6 +61,12 @@ impl Vocabulary {
             ),
             false => format!("{} ± {}", with_sign(lead.value), rounded(lead.error, 2)),
         }
+    }
+
+    /// A lead that is no verdict, unless its error drowns all that it could say.
+    pub fn estimate(self, lead: Lead) -> Option<String> {
+        (lead.value.abs() > lead.error || (self.is_in_elo && lead.error <= TELLING_ELO))
+            .then(|| self.lead(lead))
     }
 
     /// As in "+7 to +17".

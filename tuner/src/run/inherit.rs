@@ -1,10 +1,12 @@
 //! What a new run takes over from an earlier one, once its plan is made.
 
+use serde_json::Value;
+
 use super::State;
-use crate::base::error::Result;
-use crate::plan::{Kind, Plan};
+
+use crate::plan::Plan;
 use crate::run::store::{Fingerprints, SavedRun};
-use crate::tune::strategy::Lessons;
+
 use crate::tune::{Champion, Tuning};
 
 /// What a result counts for once the engine, or the program, has changed.
@@ -17,7 +19,7 @@ pub(super) fn inherit(
     plan: &Plan,
     earlier: Option<&SavedRun>,
     now: Fingerprints,
-) -> Result<usize> {
+) -> usize {
     let mut champion = Champion {
         values: plan.first_values(),
         ..Champion::default()
@@ -25,37 +27,32 @@ pub(super) fn inherit(
     let is_start = champion.values == plan.space.start();
     champion.began_at_start = is_start;
     let Some(earlier) = earlier else {
-        if !is_start {
-            tuning.inherit(champion, &[]);
-        }
-        return Ok(0);
+        return if is_start {
+            0
+        } else {
+            tuning.inherit(champion, &Value::Null, 0.0)
+        };
     };
     let then = earlier.checkpoint.fingerprints;
     let is_same_code = (then.engine, then.function) == (now.engine, now.function);
-    let lessons = lessons(earlier, plan, is_same_code)?;
-    let is_known = |name: &str| lessons.iter().flatten().any(|all| all.knows(name));
-    let known = plan.space.iter().filter(|one| is_known(&one.name)).count();
-    tuning.inherit(champion, &lessons);
-    Ok(known)
-}
-
-/// For each rung of `plan`, what the earlier run learned at the same limit.
-fn lessons(earlier: &SavedRun, plan: &Plan, is_same_code: bool) -> Result<Vec<Option<Lessons>>> {
-    let (State::Tune(saved), Kind::Tune(kind)) = (earlier.state(), earlier.plan.kind) else {
-        return Ok(Vec::new());
+    let aim = |plan: &Plan| {
+        (
+            plan.kind,
+            plan.task.games().map(|games| games.rules.limit),
+            plan.config().minimize,
+        )
     };
-    let mut strategy = earlier.plan.strategy(kind)?;
-    strategy.restore(saved.strategy.clone())?;
-    let mut all = strategy.lessons();
-    if !is_same_code {
-        all.iter_mut()
-            .for_each(|lessons| lessons.discount(WORTH_AFTER_CHANGE));
-    }
-    let (old, new) = (earlier.plan.limits(), plan.limits());
-    if old.is_empty() && new.is_empty() {
-        let has_same_goal = earlier.plan.config().minimize == plan.config().minimize;
-        return Ok(vec![all.pop().filter(|_| has_same_goal)]);
-    }
-    let at = |limit| all.get(old.iter().position(|old| old == limit)?).cloned();
-    Ok(new.iter().map(at).collect())
+    let saved = match earlier.state() {
+        State::Tune(saved) if aim(&earlier.plan) == aim(plan) => &saved.strategy,
+        _ => &Value::Null,
+    };
+    tuning.inherit(
+        champion,
+        saved,
+        if is_same_code {
+            1.0
+        } else {
+            WORTH_AFTER_CHANGE
+        },
+    )
 }

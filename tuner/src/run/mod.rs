@@ -11,6 +11,7 @@ mod resources;
 mod state;
 pub(crate) mod store;
 pub(crate) mod suite;
+mod unsaved;
 mod work;
 
 use std::path::Path;
@@ -39,6 +40,9 @@ pub(crate) trait Observer {
     fn stepped(&mut self, _view: RunView<'_>, _entries: &[Entry]) {}
     /// A match, or a proof outside the budget, has come this far.
     fn scored(&mut self, _tally: &Tally) {}
+    /// What is being found out before a run begins.
+    fn preparing(&mut self, _what: &str) {}
+
     fn warn(&mut self, _warning: &str) {}
     fn saved(&mut self, _folder: &Path) {}
 }
@@ -93,7 +97,10 @@ impl Run {
         });
         let source = (config.start.as_deref().and_then(weights::folder_of))
             .and_then(|folder| SavedRun::open(folder).ok());
-        let (mut plan, findings) = plan::resolve_from(config, lineage.as_ref(), resources.threads)?;
+        let (mut plan, findings) =
+            plan::resolve_from(config, lineage.as_ref(), resources.threads, &mut |what| {
+                observer.preparing(what)
+            })?;
         if let Some(run) = source.filter(|_| earlier.is_none()) {
             plan.start_at_choices(&run.plan, &run.state().ledger().best)?;
         }
@@ -109,7 +116,7 @@ impl Run {
         )?;
         let mut known = 0;
         if let Work::Tune(tuning) = &mut run.work {
-            known = inherit::inherit(tuning, &run.plan, earlier, run.writer.fingerprints)?;
+            known = inherit::inherit(tuning, &run.plan, earlier, run.writer.fingerprints);
         }
         run.save()?;
         Ok((
@@ -196,6 +203,11 @@ impl Run {
             *lock(own) = stock;
         }
         work.restore(saved.state(), then.function != fingerprints.function)?;
+        if let (Work::Tune(tuning), true) = (&mut work, then != fingerprints && then.book.is_some())
+        {
+            // No game of another engine or book is added to the last proof.
+            tuning.course.last_conditions = None;
+        }
         saved.warnings.iter().for_each(|one| observer.warn(one));
         Ok(Self {
             plan: saved.plan,

@@ -14,7 +14,6 @@ use crate::plan::config::Play;
 use crate::plan::config::flags::Given;
 use crate::plan::{Games, Plan};
 use crate::run::store::{Fingerprints, SavedRun};
-use crate::tune::DuelKind;
 
 impl Run {
     /// The run in `path`, set to prove under conditions of play that are not stored. Gives the
@@ -57,7 +56,7 @@ impl Run {
             let cause = "the champion is still the start, so there is nothing to prove";
             return Err(Error::in_file(path, cause));
         }
-        if state.duel.iter().any(|duel| duel.kind == DuelKind::Proof) {
+        if state.duel.iter().any(|duel| duel.kind.judges_champion()) {
             let error = Error::in_file(path, "the run was stopped during its own proof");
             return Err(error.hint("`highlander resume` finishes that first"));
         }
@@ -71,7 +70,8 @@ impl Run {
             _ => json!(rules.adjudicate),
         };
         let conditions = json!([rules.limit.flag(), adjudication, fingerprints]);
-        let (length, so_far) = tuning.open_proof(length, limit, &conditions);
+        let is_own = rules == own.rules && run.writer.fingerprints == own_fingerprints;
+        let (length, so_far) = tuning.open_proof(length, limit, (&conditions, is_own));
         (run.plan, run.writer.fingerprints) = (own_plan, own_fingerprints);
         run.save().map(|()| (run, length, so_far))
     }

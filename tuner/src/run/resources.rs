@@ -21,7 +21,9 @@ use crate::plan::{Exact, Games, Kind, Plan, Task};
 use crate::surrogate::Surrogate;
 use crate::system::{Outbox, Receipts, make_room};
 use crate::texel::{FittedChild, Stock};
-use crate::tune::{Judge, Judged, Noise, Noisy, Played, Schedule, Tournament, Tuning, strategy};
+use crate::tune::{
+    Judge, Judged, Noise, Noisy, Played, Schedule, Terms, Tournament, Tuning, strategy,
+};
 
 /// What may differ each time that a run is started. It is never stored, and changes no result.
 #[derive(Clone, Default)]
@@ -199,16 +201,15 @@ impl Resources {
         // A coordinator that plays no games still fits children.
         let pool = thread_pool(threads.filter(|_| plays_too))?;
         let engine = plan.engine(games)?;
-        let costs = plan
-            .config()
-            .ladder
-            .iter()
-            .map(|rung| Cost::of(rung.cost.max(0.001)));
-        let rungs: Vec<_> = plan
-            .limits()
-            .into_iter()
-            .zip([Cost::ONE].into_iter().chain(costs))
-            .collect();
+        let (config, rules) = (plan.config(), games.rules);
+        let reads_scores = config.method.short_games.unwrap_or(plan.kind == Kind::HEIR);
+        let terms = Terms {
+            trial: (config.ladder.last())
+                .map(|rung| (rung.limit.0, Cost::of(rung.cost.max(0.001)))),
+            check: plan.check(),
+            reads_scores,
+            cuts: reads_scores && rules.adjudicate && config.play.resign.is_none(),
+        };
         let child = games.fitted_child.then(|| FittedChild {
             embedded: match &engine {
                 Engine::Embedded(engine) => Some(engine.clone()),
@@ -217,10 +218,10 @@ impl Resources {
             space: plan.space.clone(),
             pool: Arc::clone(&pool),
             seed: plan.seed,
-            game_cost: rungs.last().map_or(Cost::ONE, |(_, cost)| *cost),
+            game_cost: terms.trial.map_or(Cost::ONE, |(_, cost)| cost),
             stock: Arc::clone(shared.stock.insert(Arc::default())),
         });
-        let (rules, start) = (games.rules, plan.space.start());
+        let start = plan.space.start();
         engine.check_variant(&start, &book)?;
         let threads = usize::from(plays_too) * pool.current_num_threads();
         make_room_for(std::slice::from_ref(&engine), threads)?;
@@ -233,7 +234,7 @@ impl Resources {
         games.receipts = shared.receipts.clone();
         Tournament::new(
             games,
-            rungs,
+            terms,
             (book, plan.seed),
             played,
             child,
@@ -257,6 +258,8 @@ fn tuning(plan: &Plan, judge: impl Judge + 'static) -> Result<Work> {
         budget: plan.budget,
         generation_cost: generation_cost as u64,
         kicks: settings.kicks,
+        has_proof: true,
+        check: plan.check().map(|(limit, cost)| (limit.to_string(), cost)),
     };
     Ok(Work::Tune(Tuning::new(
         plan.strategy(kind)?,

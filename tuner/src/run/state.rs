@@ -145,13 +145,21 @@ impl RunView<'_> {
         is_required && self.state.results().is_none()
     }
 
-    /// The games of the budget, from the target down.
+    /// The games of the budget, those at the target first.
     pub fn games_by_limit(self) -> Vec<(Limit, u64)> {
-        let cheap = (self.state.played()).map_or(&[][..], |played| &played.cheap_games);
-        let at_target = (self.state.ledger().spent.count).saturating_sub(cheap.iter().sum());
-        let counts = [at_target].into_iter().chain(cheap.iter().copied());
-        let limits = self.plan.limits().into_iter();
-        limits.zip(counts.chain(std::iter::repeat(0))).collect()
+        let (Some(games), Some(played)) = (self.plan.task.games(), self.state.played()) else {
+            return Vec::new();
+        };
+        let at_target =
+            (self.state.ledger().spent.count).saturating_sub(played.other_games.values().sum());
+        let others = played
+            .other_games
+            .iter()
+            .filter_map(|(spec, &count)| Some((spec.parse().ok()?, count)));
+        [(games.rules.limit, at_target)]
+            .into_iter()
+            .chain(others)
+            .collect()
     }
 
     /// That of the proof that speaks for the run, or else the target.

@@ -22,14 +22,19 @@ impl Work {
         while !self.is_done() {
             stop::check()?;
             let (before, uses_budget) = (self.ledger().spent.cost.games(), self.uses_budget());
+            let is_whole = matches!(self, Self::Tune(tuning) if tuning.plays_whole_games());
             let events = match self {
                 Self::Tune(tuning) => tuning.step(),
                 Self::Minimize(climb) => climb.step(),
             }?;
-            let ledger = self.ledger();
             if uses_budget {
-                ledger.add_time(ledger.spent.cost.games() - before, stopwatch.lap());
+                let (cost, seconds) = (self.ledger().spent.cost.games() - before, stopwatch.lap());
+                self.ledger().add_time(cost, seconds);
+                if let (Self::Tune(Tuning { course, .. }), true) = (&mut *self, is_whole) {
+                    course.duel_pace = course.ledger.next_pace(course.duel_pace, cost, seconds);
+                }
             }
+            let ledger = self.ledger();
             let entries = events.into_iter().map(|one| ledger.entry(one)).collect();
             between(self, entries)?;
         }

@@ -21,6 +21,8 @@ pub(crate) struct Course {
     pub ledger: Ledger,
     /// The part of the count that went to challenges.
     pub spent_on_challenges: u64,
+    /// The cost that a second buys in games that are played to the end.
+    pub duel_pace: f64,
     /// What had been spent when the run last finished.
     pub spent_when_proved: Spent,
     /// From 0 to 1, and never falling; mutations shrink with it.
@@ -35,6 +37,10 @@ pub(crate) struct Course {
     /// Proofs that were begun, each of which took its share of the error budget.
     pub attempts: u32,
     pub proofs: Vec<Proof>,
+    /// Of champions on a longer clock. One can refute, and none can prove.
+    pub checks: Vec<Proof>,
+    /// What the games of the last proof depended on, if more can be added to it. Empty for the run's own.
+    pub last_conditions: Option<String>,
     pub open_proof: Option<OpenProof>,
     pub crosstable: Crosstable,
 }

@@ -16,7 +16,7 @@ pub(crate) struct Crosstable {
 }
 
 pub(super) fn crosstable(generation: &Generation, results: &Results, parent: &[f64]) -> Crosstable {
-    let Results::Pairs(scores) = results else {
+    let (Results::Pairs(scores) | Results::Hinted { scores, .. }) = results else {
         return Crosstable::default();
     };
     let shown = &generation.candidates[..generation.candidates.len().min(CROSSTABLE_PLAYERS)];
@@ -27,6 +27,8 @@ pub(super) fn crosstable(generation: &Generation, results: &Results, parent: &[f
         .zip(scores)
         .filter(|((a, b), _)| *a.max(b) < shown.len())
     {
+        // A game that was cut short has no result, so its pair gets the nearest that there is.
+        let score = (4.0 * score.clamp(0.0, 1.0)).round() / 4.0;
         points[a][b] += 2.0 * score;
         points[b][a] += 2.0 * (1.0 - score);
     }

@@ -6,7 +6,7 @@ use super::Tuning;
 use super::champion::settle_challenge;
 use crate::base::error::Result;
 use crate::base::ledger::Event;
-use crate::base::stats::{Length, Tally};
+use crate::base::stats::{Length, Tally, is_settled, next_look};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -15,8 +15,17 @@ pub(crate) enum DuelKind {
     Challenge,
     /// The fitted child against the parent.
     Trial,
+    /// The champion against the start, on a longer clock.
+    Check,
     /// The champion against the start.
     Proof,
+}
+
+impl DuelKind {
+    /// Whether a verdict rests on it, so that tuning must never see its openings.
+    pub fn judges_champion(self) -> bool {
+        matches!(self, Self::Check | Self::Proof)
+    }
 }
 
 /// A duel under way. It is played in parts, with checkpoints between them.
@@ -63,7 +72,17 @@ impl Tuning {
         Vec::from_iter((ends_cycle && !began).then(|| self.kick()))
     }
 
-    pub(super) fn begin_proof(&mut self) -> Vec<Event> {
+    /// Begins the check if there is one, and else the proof.
+    pub(super) fn begin_verdict(&mut self) -> Vec<Event> {
+        let sides = [self.course.champion.values.clone(), self.start.clone()];
+        let rounds = self.schedule.check_rounds(&self.course);
+        match self.begin_duel(DuelKind::Check, sides, rounds, false) {
+            true => Vec::new(),
+            false => self.begin_proof(),
+        }
+    }
+
+    fn begin_proof(&mut self) -> Vec<Event> {
         let sides = [self.course.champion.values.clone(), self.start.clone()];
         let rounds = self.schedule.proof_rounds(&self.course);
         let began = self.begin_duel(DuelKind::Proof, sides, rounds, false);
@@ -92,14 +111,21 @@ impl Tuning {
 
     pub(super) fn play_part_of(&mut self, mut duel: Duel) -> Result<Vec<Event>> {
         let most = self.schedule.part_rounds(&self.course);
-        if let Some(rounds) = Length::Pairs(duel.rounds).next_part(&duel.tally, most) {
+        let is_proof = duel.kind == DuelKind::Proof;
+        let until = if is_proof {
+            next_look(duel.tally.rounds(), duel.rounds)
+        } else {
+            duel.rounds
+        };
+        if let Some(rounds) = Length::Pairs(until).next_part(&duel.tally, most) {
             let sides = duel.sides.each_ref().map(Vec::as_slice);
             let spent = &mut self.course.ledger.spent;
             duel.tally
                 .absorb(self.judge.duel(sides, rounds, duel.kind, spent)?);
         }
         let tally = duel.tally;
-        if tally.rounds() < duel.rounds {
+        let is_settled = is_proof && tally.rounds() == until && is_settled(&tally, duel.rounds);
+        if tally.rounds() < duel.rounds && !is_settled {
             self.course.duel = Some(duel);
             return Ok(Vec::new());
         }
@@ -128,6 +154,11 @@ impl Tuning {
                 }
                 Event::Fit { tally, adopted }
             }
+            DuelKind::Check => {
+                let limit = self.schedule.check.clone().map(|(limit, _)| limit);
+                let check = self.course.enter_check(tally, limit, &self.start);
+                return Ok([check].into_iter().chain(self.begin_proof()).collect());
+            }
             DuelKind::Proof => self.end_with_proof(tally),
         };
         let kick = duel.ends_cycle.then(|| self.kick());
@@ -137,6 +168,7 @@ impl Tuning {
     fn end_with_proof(&mut self, tally: Tally) -> Event {
         let course = &mut self.course;
         (course.ledger.finished, course.spent_when_proved) = (true, course.ledger.spent);
+        course.last_conditions = Some(String::new());
         course.enter_proof(tally, Length::Pairs(tally.rounds()), None, &self.start)
     }
 }

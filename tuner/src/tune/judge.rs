@@ -12,9 +12,8 @@ use crate::texel::{Fitting, Outlook};
 
 /// Each method adds what it has cost to `spent`.
 pub(crate) trait Judge {
-    /// Scores a whole generation, so that it can do so in parallel. Rung 0 is the target.
-    fn score(&mut self, generation: &Generation, rung: usize, spent: &mut Spent)
-    -> Result<Results>;
+    /// Scores a whole generation, so that it can do so in parallel.
+    fn score(&mut self, generation: &Generation, spent: &mut Spent) -> Result<Results>;
 
     /// Compares two sets of values `rounds` times, from the first one's view.
     fn duel(

@@ -124,15 +124,6 @@ impl Landscape {
         landscape.starting_at(terrain.deficit)
     }
 
-    /// The same engine at another limit, where each best value has moved by its `shift`.
-    pub fn shifted(&self, shifts: impl IntoIterator<Item = f64>) -> Self {
-        let mut landscape = self.clone();
-        for (axis, shift) in landscape.axes.iter_mut().zip(shifts) {
-            axis.best = axis.within_bounds(axis.best + shift);
-        }
-        landscape
-    }
-
     fn starting_at(mut self, deficit: f64) -> Self {
         self.set_deficit(&vec![0.0; self.axes.len()], deficit);
         self

@@ -10,6 +10,7 @@ mod noisy;
 mod penalties;
 mod proof;
 mod schedule;
+mod short_games;
 #[cfg(test)]
 mod simulated_tests;
 pub(crate) mod strategy;
@@ -24,5 +25,5 @@ pub(crate) use judge::{Judge, Judged};
 pub(crate) use noisy::{Noise, Noisy};
 pub(crate) use proof::OpenProof;
 pub(crate) use schedule::{Schedule, provable_gain};
-pub(crate) use tournament::{Played, Tournament};
+pub(crate) use tournament::{Played, Terms, Tournament};
 pub(crate) use tuning::{Saved, Tuning};

@@ -99,7 +99,7 @@ impl Noisy {
 }
 
 impl Judge for Noisy {
-    fn score(&mut self, generation: &Generation, _: usize, spent: &mut Spent) -> Result<Results> {
+    fn score(&mut self, generation: &Generation, spent: &mut Spent) -> Result<Results> {
         let candidates: Vec<_> = generation.candidates.iter().map(Vec::as_slice).collect();
         self.try_luck(candidates[0], false, spent)?;
         let scores = self.evaluator.measure(&candidates, spent)?;
@@ -142,7 +142,7 @@ impl Judge for Noisy {
     fn end_duel(&mut self, kind: DuelKind, _: &Tally) -> Result<()> {
         match kind {
             DuelKind::Proof => self.evaluator.check_in_step(),
-            DuelKind::Challenge | DuelKind::Trial => Ok(()),
+            DuelKind::Challenge | DuelKind::Trial | DuelKind::Check => Ok(()),
         }
     }
 

@@ -19,6 +19,18 @@ pub(crate) struct OpenProof {
     /// Its length and all that its games depend on. It goes on only under the same.
     pub conditions: String,
     pub tally: Tally,
+    /// The rounds that it has taken over from the last proof.
+    #[serde(default)]
+    pub inherited: u64,
+}
+
+/// What is asked of a proof outside the budget.
+#[derive(Clone)]
+pub(super) struct Further {
+    length: Length,
+    /// Where that is not the run's own.
+    limit: Option<String>,
+    conditions: String,
 }
 
 impl Course {
@@ -26,8 +38,9 @@ impl Course {
     /// since been proven at that same limit.
     pub fn refutation(&self, generation: u64) -> Option<&Proof> {
         let own = || {
-            self.proofs
+            self.checks
                 .iter()
+                .chain(&self.proofs)
                 .filter(|one| one.generation == generation)
         };
         let stands = |&(at, proof): &(usize, &Proof)| {
@@ -35,6 +48,33 @@ impl Course {
             proof.refutes() && !own().skip(at).any(overturns)
         };
         own().enumerate().find(stands).map(|(_, proof)| proof)
+    }
+
+    pub(super) fn enter_check(
+        &mut self,
+        tally: Tally,
+        limit: Option<String>,
+        start: &[f64],
+    ) -> Event {
+        let check = Proof {
+            verdict: Verdict::Unproven,
+            tally,
+            risk: risk(1),
+            generation: self.champion.generation,
+            limit,
+        };
+        self.checks.push(check.clone());
+        self.drop_refuted(start);
+        Event::Check(check)
+    }
+
+    /// The last proof, if it has left the champion unproven and games under these `conditions` add to it.
+    fn undecided(&self, conditions: &str) -> Option<&Proof> {
+        let is_open = |last: &&Proof| !last.is_won() && last.generation == self.champion.generation;
+        self.proofs
+            .last()
+            .filter(is_open)
+            .filter(|_| self.last_conditions.as_deref() == Some(conditions))
     }
 
     /// Enters a proof of the champion. One that fails leaves the last proven weights in place,
@@ -79,24 +119,38 @@ impl Course {
         last.filter(|proof| self.refutation(proof.generation).is_none())
     }
 
-    /// The games in which the next proof would pass four times in five, if the last one's lead is real.
+    /// The further games after which the last proof passes four times in five, if its lead is real.
     pub fn count_to_settle(&self) -> Option<u64> {
         let tally = self.proofs.last()?.tally;
-        let needed = normal_quantile(1.0 - risk(self.attempts + 1)) + normal_quantile(0.8);
-        let rounds = tally.rounds() as f64 * (needed / tally.significance()).powi(2);
-        (tally.significance() > 0.0 && rounds < 5e6)
-            .then(|| (2 * rounds as u64).next_multiple_of(100).max(100))
+        let (lead, bar) = (
+            tally.significance(),
+            normal_quantile(1.0 - risk(self.attempts + 1)),
+        );
+        let own = self
+            .last_conditions
+            .as_deref()
+            .and_then(|conditions| self.undecided(conditions));
+        let kept = f64::from(own.is_some());
+        // In units of the games so far. The luck of those that are kept is known already.
+        let passes = |more: f64| {
+            (kept + more) * lead - normal_quantile(0.8) * more.sqrt() >= bar * (kept + more).sqrt()
+        };
+        let more = (0..300)
+            .map(|at| 0.1 * 1.05_f64.powi(at))
+            .find(|&more| passes(more))?;
+        let rounds = more * tally.rounds() as f64;
+        (rounds < 5e6).then(|| (2 * rounds as u64).next_multiple_of(100).max(100))
     }
 }
 
 impl Tuning {
-    /// Takes up the proof that was broken off under the same `conditions` of play, or else begins
-    /// one. Gives its length at the risk that it may take, and its results so far.
+    /// Takes up the proof that was broken off under the same `conditions` of play, or adds to the
+    /// last one, or else begins one. `is_own` says that they are those of the run. Gives its length at the risk that it may take, and its results so far.
     pub fn open_proof(
         &mut self,
         mut length: Length,
         limit: Option<String>,
-        conditions: &Value,
+        (conditions, is_own): (&Value, bool),
     ) -> (Length, Tally) {
         let course = &mut self.course;
         let extent = match length {
@@ -107,24 +161,48 @@ impl Tuning {
             }
             Length::Sprt(test) => json!([test.elo0, test.elo1, test.model, test.risk, test.miss]),
         };
+        let of_play = if is_own {
+            String::new()
+        } else {
+            conditions.to_string()
+        };
         let conditions = json!([extent, conditions]).to_string();
         let open = (course.open_proof.take()).filter(|open| open.conditions == conditions);
         // The risk is taken now, so that giving up a proof that goes badly gains nothing.
         course.attempts += u32::from(open.is_none());
-        let tally = open.map(|open| open.tally).unwrap_or_default();
-        course.open_proof = Some(OpenProof { conditions, tally });
+        let open = open.unwrap_or_else(|| {
+            let last = course
+                .undecided(&of_play)
+                .filter(|_| matches!(length, Length::Pairs(_)));
+            let tally = last.map(|last| last.tally).unwrap_or_default();
+            OpenProof {
+                conditions,
+                tally,
+                inherited: tally.rounds(),
+            }
+        });
+        let tally = open.tally;
+        if let Length::Pairs(pairs) = &mut length {
+            *pairs += open.inherited;
+        }
+        course.open_proof = Some(open);
         if let Length::Sprt(test) = &mut length {
             test.risk = test.risk.min(risk(course.attempts));
         }
-        self.further = Some((length, limit));
+        self.further = Some(Further {
+            length,
+            limit,
+            conditions: of_play,
+        });
         (length, tally)
     }
 
-    pub(super) fn prove_further(
-        &mut self,
-        length: Length,
-        limit: Option<String>,
-    ) -> Result<Vec<Event>> {
+    pub(super) fn prove_further(&mut self, further: Further) -> Result<Vec<Event>> {
+        let Further {
+            length,
+            limit,
+            conditions,
+        } = further;
         let most = match (length, &limit) {
             (Length::Sprt(_), _) => SPRT_ROUNDS,
             // The run's pace says nothing of games at another limit.
@@ -135,6 +213,7 @@ impl Tuning {
             return Ok(Vec::new());
         };
         let Some(rounds) = length.next_part(&open.tally, most) else {
+            self.course.last_conditions = Some(conditions);
             return Ok(vec![self.course.enter_proof(
                 open.tally,
                 length,

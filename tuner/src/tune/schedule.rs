@@ -2,38 +2,44 @@
 
 use super::Course;
 
-use crate::base::budget::Budget;
+use crate::base::budget::{Budget, Cost};
 use crate::base::stats::{PAIR_DEVIATION, normal_quantile, risk};
 use crate::texel::Outlook;
 
-/// Challenges at regular intervals. With those before kicks, they take about a tenth of the budget.
-const CHALLENGES: u32 = 8;
-const CHALLENGES_SHARE: f64 = 0.1;
+/// Challenges at regular intervals, and the share of the budget that they take with those before kicks.
+const CHALLENGES: u32 = 5;
+const CHALLENGES_SHARE: f64 = 0.06;
 const CHALLENGE_SHARE: f64 = CHALLENGES_SHARE / CHALLENGES as f64;
 /// Kicks shorten challenges to no less than this share, and stop when even those overspend so far.
 const SHORTEST_CHALLENGE: f64 = 0.125;
-const OVERSPENT_SHARE: f64 = 0.125;
-const PROOF_SHARE: f64 = 0.1;
+const OVERSPENT_SHARE: f64 = 0.085;
+/// What is kept for the proof: less if the challenges have shown a clear gain. A check takes a part of it.
+const PROOF_SHARE: f64 = 0.25;
+const EASY_PROOF_SHARE: f64 = 0.1;
+const CHECK_PART: f64 = 0.25;
 /// Later than this, a kicked line has no time to catch up.
 const LAST_KICK: f64 = 0.85;
 /// A duel is played in parts of about this length.
 const PART_SECONDS: f64 = 2.0;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Schedule {
     pub budget: Budget,
     /// The most games, or evaluations, that one generation takes.
     pub generation_cost: u64,
     /// Whether a converged parent is kicked.
     pub kicks: bool,
+    pub has_proof: bool,
+    /// The limit of the check before the proof, in words, and what a game of it costs.
+    pub check: Option<(String, Cost)>,
 }
 
 impl Schedule {
-    /// The games that an amount of the budget buys.
+    /// The whole games that an amount of the budget buys.
     fn buys(&self, course: &Course, amount: f64) -> f64 {
         match self.budget {
             Budget::Count(_) => amount,
-            Budget::Time(_) => amount * course.ledger.pace,
+            Budget::Time(_) => amount * course.duel_pace,
         }
     }
 
@@ -44,7 +50,9 @@ impl Schedule {
 
     /// Where tuning ends, to leave room for the last challenge and the proof.
     fn tuning_end(&self, course: &Course) -> f64 {
-        self.budget.total() - (PROOF_SHARE + CHALLENGE_SHARE) * self.allowance(course)
+        self.budget.total()
+            - (f64::from(self.has_proof) * proof_share(course) + CHALLENGE_SHARE)
+                * self.allowance(course)
     }
 
     /// What is left of the budget, in its own measure.
@@ -61,7 +69,7 @@ impl Schedule {
 
     /// Whether a generation and `more` still fit before the end of tuning.
     pub fn has_room(&self, course: &Course, more: u64) -> bool {
-        let is_pace_unknown = matches!(self.budget, Budget::Time(_)) && course.ledger.pace == 0.0;
+        let is_pace_unknown = matches!(self.budget, Budget::Time(_)) && course.duel_pace == 0.0;
         is_pace_unknown || self.room(course) >= (self.generation_cost + more) as f64
     }
 
@@ -125,8 +133,17 @@ impl Schedule {
         let left = (self.buys(course, self.left(course)) / 2.0) as u64;
         match self.budget {
             Budget::Count(_) => left,
-            Budget::Time(_) => left.max(self.rounds(course, PROOF_SHARE)),
+            Budget::Time(_) => {
+                left.max(self.rounds(course, (1.0 - CHECK_PART) * proof_share(course)))
+            }
         }
+    }
+
+    pub fn check_rounds(&self, course: &Course) -> u64 {
+        let games = CHECK_PART * self.buys(course, self.left(course));
+        self.check
+            .as_ref()
+            .map_or(0, |(_, cost)| cost.within(games / 2.0))
     }
 
     /// What a fitted child needs to know.
@@ -144,15 +161,28 @@ impl Schedule {
 
     /// The rounds in one part of a duel. Results do not depend on it.
     pub fn part_rounds(&self, course: &Course) -> u64 {
-        ((course.ledger.pace * PART_SECONDS) as u64)
+        ((course.duel_pace * PART_SECONDS) as u64)
             .max(self.generation_cost)
             .div_ceil(2)
     }
 }
 
-/// The games in the proof of a run of `games`, and the Elo that pass it four times in five.
-pub(crate) fn provable_gain(games: f64) -> (u64, f64) {
-    let pairs = (PROOF_SHARE * games / 2.0).max(1.0).floor();
+fn proof_share(course: &Course) -> f64 {
+    let is_clear = course
+        .champion
+        .lead()
+        .is_some_and(|lead| lead.value > lead.error);
+    if is_clear {
+        EASY_PROOF_SHARE
+    } else {
+        PROOF_SHARE
+    }
+}
+
+/// The most games in the proof of a run that buys so many whole `games`, and the Elo that pass it four times in five.
+pub(crate) fn provable_gain(games: f64, has_check: bool) -> (u64, f64) {
+    let share = PROOF_SHARE * (1.0 - CHECK_PART * f64::from(has_check));
+    let pairs = (share * games / 2.0).max(1.0).floor();
     let deviations = normal_quantile(1.0 - risk(1)) + normal_quantile(0.8);
     (2 * pairs as u64, deviations * PAIR_DEVIATION / pairs.sqrt())
 }

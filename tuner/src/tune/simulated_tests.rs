@@ -7,7 +7,7 @@ use crate::base::budget::{Cost, Spent};
 use crate::base::error::Result;
 use crate::base::ledger::Event;
 use crate::base::space::{Parameter, Space};
-use crate::base::stats::{Pentanomial, Tally, Verdict};
+use crate::base::stats::{Length, Pentanomial, Tally, Verdict};
 use crate::base::streams::{Purpose, Stream, stream};
 
 use crate::tune::landscape::{Landscape, Terrain};
@@ -23,11 +23,13 @@ const GAMES_ALONE: Landscape = Landscape {
 /// Games between players whose true strength is `elo`.
 struct Simulation<F> {
     elo: F,
+    /// What is left of a lead at the limit of the check.
+    at_check: f64,
     chance: Stream,
 }
 
 impl<F: Fn(&[f64]) -> f64> Judge for Simulation<F> {
-    fn score(&mut self, generation: &Generation, _: usize, spent: &mut Spent) -> Result<Results> {
+    fn score(&mut self, generation: &Generation, spent: &mut Spent) -> Result<Results> {
         spent.add(2 * generation.pairings.len() as u64, Cost::ONE);
         let elo: Vec<f64> = generation
             .candidates
@@ -45,11 +47,11 @@ impl<F: Fn(&[f64]) -> f64> Judge for Simulation<F> {
         &mut self,
         sides: [&[f64]; 2],
         rounds: u64,
-        _: DuelKind,
-        spent: &mut Spent,
+        kind: DuelKind, spent: &mut Spent,
     ) -> Result<Tally> {
         spent.add(2 * rounds, Cost::ONE);
-        let lead = (self.elo)(sides[0]) - (self.elo)(sides[1]);
+        let kept = if kind == DuelKind::Check { self.at_check } else { 1.0 };
+let lead = kept * ((self.elo)(sides[0]) - (self.elo)(sides[1]));
         let mut pairs = Pentanomial::default();
         for _ in 0..rounds {
             pairs.record((4.0 * GAMES_ALONE.play_pair(lead, &mut self.chance)) as u8);
@@ -79,11 +81,13 @@ fn tuning(
         budget: Budget::Count(games),
         generation_cost: 2 * strategy::pairs_per_generation(kind, settings) as u64,
         kicks: settings.kicks,
+        has_proof: true,
+        check: None,
     };
     let strategy = strategy::build(kind, space, settings).unwrap();
     Tuning::new(
         strategy,
-        Box::new(Simulation { elo, chance }),
+        Box::new(Simulation { elo, at_check: 1.0, chance }),
         schedule,
         space.start(),
         seed,
@@ -100,8 +104,27 @@ fn line(weights: usize) -> Space {
     Space(vec![Parameter::real("w", 0.0, -25.0, 25.0); weights])
 }
 
+/// A run that is extended twice, and whose proof is continued four times after each end.
+fn insist(run: &mut Tuning) {
+    for games in [1500, 3000, 4500] {
+        run.schedule.budget = Budget::Count(games);
+        run.course.begin_period();
+        finish(run);
+        for pairs in [50, 100, 200, 400] {
+            if run.course.champion.values != run.start {
+                prove(run, pairs);
+            }
+        }
+    }
+}
+
+fn prove(run: &mut Tuning, pairs: u64) {
+    run.open_proof(Length::Pairs(pairs), None, (&serde_json::Value::Null, true));
+    finish(run);
+}
+
 #[test]
-fn a_flat_landscape_is_called_improved_in_at_most_one_run_in_twenty() {
+fn a_flat_landscape_is_called_improved_in_at_most_3_runs_in_100_however_one_insists() {
     // A classic champion nearly always differs from the start, so it tries its luck most often.
     let settings = Settings {
         children: Some(6),
@@ -109,29 +132,95 @@ fn a_flat_landscape_is_called_improved_in_at_most_one_run_in_twenty() {
     };
     for kind in [Kind::Heir, Kind::Classic] {
         let (mut fooled, mut proofs) = (0, 0);
-        for seed in 0..RUNS {
+        for seed in 0..1000 {
             let mut run = tuning(kind, &settings, &line(3), |_| 0.0, 1500, seed);
-            finish(&mut run);
-            for games in [3000, 4500, 6000] {
-                run.schedule.budget = Budget::Count(games);
-                run.course.begin_period();
-                finish(&mut run);
-            }
-            let is_fooled = run
-                .course
-                .proofs
-                .iter()
-                .any(|proof| proof.verdict == Verdict::Improved);
-            assert_eq!(is_fooled, run.course.ledger.best != run.start);
+            insist(&mut run);
+            let course = &run.course;
+            let is_fooled = course.proofs.iter().any(|one| one.verdict == Verdict::Improved);
+            assert!(is_fooled || course.ledger.best == run.start);
             fooled += u64::from(is_fooled);
-            proofs += u64::from(run.course.attempts);
+            proofs += u64::from(course.attempts);
         }
-        println!("{kind:?}: {fooled} of {RUNS} runs were fooled, in {proofs} proofs");
-        assert!(
-            proofs > 3 * RUNS && fooled <= RUNS / 20,
-            "{kind:?}: {fooled} in {proofs}"
-        );
+        println!("{kind:?}: {fooled} of 1000 runs were fooled, in {proofs} proofs");
+        assert!(proofs > 10_000 && fooled <= 30, "{kind:?}: {fooled} in {proofs}");
     }
+}
+
+#[test]
+fn a_start_at_the_optimum_loses_under_one_elo_on_average() {
+    let terrain = Terrain {
+        weights: 30,
+        deficit: 80.0,
+        offset: 3.0,
+        spread: 1.3,
+    };
+    let (mut champions, mut exports) = (0.0, 0.0);
+    for seed in 0..100 {
+        let landscape = Landscape::search(terrain, &mut stream(seed, Purpose::Landscape, 0, 0));
+        let (mut space, truth) = (landscape.space(), landscape.clone());
+        for (axis, parameter) in landscape.axes.iter().zip(&mut space.0) {
+            parameter.start = axis.best;
+        }
+        let elo = move |w: &[f64]| -truth.deficit(w);
+        let mut run = tuning(Kind::Heir, &Settings::default(), &space, elo, 20_000, seed);
+        finish(&mut run);
+        champions += landscape.deficit(&run.course.champion.values) / 100.0;
+        exports += landscape.deficit(&run.course.ledger.best) / 100.0;
+    }
+    println!("champions lost {champions:.2} Elo, and exported values {exports:.2}");
+    assert!(champions < 1.0 && exports <= champions, "{champions}");
+}
+
+/// A run whose champion leads the start by `elo`, with all its budget left for the verdict.
+fn verdict_on(elo: f64, check: Option<f64>, seed: u64) -> Tuning {
+    let mut run = tuning(Kind::Heir, &Settings::default(), &line(1), |_| 0.0, 8000, seed);
+    run.judge = Box::new(Simulation {
+        elo: move |w: &[f64]| elo * w[0],
+        at_check: check.map_or(1.0, |check| check / elo),
+        chance: stream(seed, Purpose::Simulation, 0, 0),
+    });
+    run.schedule.check = check.map(|_| ("a longer clock".to_owned(), Cost::ONE));
+    run.course.champion.values = vec![1.0];
+    run.begin_verdict();
+    finish(&mut run);
+    run
+}
+
+#[test]
+fn a_clear_gain_or_a_clear_loss_ends_the_proof_early() {
+    for (elo, verdict) in [(80.0, Verdict::Improved), (-40.0, Verdict::Unproven)] {
+        let run = verdict_on(elo, None, 1);
+        let proof = &run.course.proofs[0];
+        assert_eq!((proof.verdict, proof.tally.rounds()), (verdict, 500));
+    }
+}
+
+#[test]
+fn a_champion_that_is_weaker_on_the_longer_clock_is_not_improved() {
+    for (check, best) in [(-50.0, 0.0), (20.0, 1.0)] {
+        let run = verdict_on(80.0, Some(check), 1);
+        assert_eq!(run.course.ledger.best, [best]);
+        assert_eq!(run.course.proofs[0].is_won(), best == 1.0);
+    }
+}
+
+#[test]
+fn the_games_that_are_advised_add_to_the_proof_and_mostly_settle_a_real_lead() {
+    let (mut open, mut settled) = (0, 0);
+    for seed in 0..300 {
+        let mut run = verdict_on(7.0, None, seed);
+        let first = run.course.proofs[0].clone();
+        // The advice takes the lead that was seen for the real one.
+        if first.is_won() || (first.tally.lead().value - 7.0).abs() > 2.0 {
+            continue;
+        }
+        let pairs = run.course.count_to_settle().unwrap() / 2;
+        prove(&mut run, pairs);
+        let second = &run.course.proofs[1];
+        assert_eq!(second.tally.rounds(), first.tally.rounds() + pairs);
+        (open, settled) = (open + 1, settled + u32::from(second.is_won()));
+    }
+    assert!(open >= 40 && 10 * settled >= 7 * open, "{settled} of {open}");
 }
 
 #[test]
@@ -175,9 +264,9 @@ fn the_live_interval_holds_the_true_gain_nine_times_in_ten_early_and_late() {
         spread: 1.3,
     };
     for games in [1500, 8000] {
-        // Of the first three challenges, and of the later ones: how many held, and how many there were.
+        // Of the first two challenges, and of the later ones: how many held, and how many there were.
         let mut counts = [[0, 0]; 2];
-        for seed in 0..RUNS / 2 {
+        for seed in 0..RUNS {
             let landscape = Landscape::search(terrain, &mut stream(seed, Purpose::Landscape, 0, 0));
             let (space, truth, mut heard) = (landscape.space(), landscape.clone(), 0);
             let mut run = tuning(
@@ -195,7 +284,7 @@ fn the_live_interval_holds_the_true_gain_nine_times_in_ten_early_and_late() {
                 ) {
                     let gain = terrain.deficit - landscape.deficit(&run.course.champion.values);
                     let shown = run.course.champion.lead().unwrap();
-                    let [held, all] = &mut counts[usize::from(heard >= 3)];
+                    let [held, all] = &mut counts[usize::from(heard >= 2)];
                     *held += u32::from((shown.value - gain).abs() <= shown.error + 1e-9);
                     (*all, heard) = (*all + 1, heard + 1);
                 }

@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use highlander_engine::Color;
 use serde::{Deserialize, Serialize};
 
+use super::short_games::{self, ShortGames};
 use super::strategy::{Generation, Results};
 use super::{DuelKind, Judge, Judged};
 use crate::base::budget::{Cost, Spent};
 use crate::base::error::Result;
 use crate::base::stats::{Pentanomial, Tally};
-use crate::chess::arena::{Counters, Entrant, Keep, LABEL_STEPS, Match};
+use crate::chess::arena::{Counters, Entrant, Keep, LABEL_STEPS, Match, PairJob, PairResult};
 use crate::chess::game::Limit;
 use crate::chess::openings::{Book, Dealt, OpeningSampler, OpeningSplit};
 use crate::system::Outbox;
@@ -31,8 +33,10 @@ pub(crate) struct Played {
     /// The keys of the first openings of the proofs, since two books can share lines.
     pub proof_openings: Vec<u64>,
     pub games: u64,
-    /// The part of the budget's count that was played on each rung below the target.
-    pub cheap_games: Vec<u64>,
+    /// The part of the budget's count that was played at other limits than the target, by their specs.
+    pub other_games: BTreeMap<String, u64>,
+    #[serde(default)]
+    pub short_games: ShortGames,
     pub counters: Counters,
     pub fits: Fits,
 }
@@ -52,10 +56,20 @@ impl Played {
     }
 }
 
+/// How the games of a run differ from those of its challenges and its proof.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Terms {
+    /// The limit of a fitted child's trials, and that of the check, each with the cost of a game.
+    pub trial: Option<(Limit, Cost)>,
+    pub check: Option<(Limit, Cost)>,
+    /// Whether the games of generations are read by their scores, and whether they may be cut short.
+    pub reads_scores: bool,
+    pub cuts: bool,
+}
+
 pub(crate) struct Tournament {
     games: Match,
-    /// From the target down, each with the cost of a game.
-    rungs: Vec<(Limit, Cost)>,
+    terms: Terms,
     book: String,
     tuning: OpeningSampler,
     proof: OpeningSampler,
@@ -69,7 +83,7 @@ impl Tournament {
     /// Goes on from what has been `played`.
     pub fn new(
         games: Match,
-        rungs: Vec<(Limit, Cost)>,
+        terms: Terms,
         (book, seed): (Arc<Book>, u64),
         played: Played,
         child: Option<FittedChild>,
@@ -83,7 +97,7 @@ impl Tournament {
         proof.restore(played.proofs.get(&book).copied().unwrap_or_default())?;
         Ok(Self {
             games,
-            rungs,
+            terms,
             book,
             tuning,
             proof,
@@ -93,83 +107,130 @@ impl Tournament {
         })
     }
 
-    /// The first player's half points in each pairing. `duel` is none for a generation.
-    fn play(
+    /// The job of the pair that is so many `games` into the run.
+    fn job(
         &mut self,
-        players: &[Arc<[f64]>],
-        pairings: &[(usize, usize)],
-        (duel, rung): (Option<DuelKind>, usize),
-        spent: &mut Spent,
-    ) -> Result<Vec<u8>> {
-        let (played, is_proof) = (&mut self.played, duel == Some(DuelKind::Proof));
+        sides: [&Arc<[f64]>; 2],
+        games: u64,
+        duel: Option<DuelKind>,
+        is_short: bool,
+    ) -> Result<PairJob> {
+        let players = sides.map(|values| Entrant {
+            engine: 0,
+            values: Arc::clone(values),
+        });
+        if let Some(scale) = self.played.short_games.scale().filter(|_| is_short) {
+            let later = self.played.short_games.next_start();
+            let mut rules = self.games.rules;
+            rules.cut = Some(scale);
+            if let (Some(_), Limit::Clock(control)) = (&later, &mut rules.limit) {
+                // So much is left of it in the middle of a game.
+                control.base /= 2;
+            }
+            let opening = later.map_or_else(|| self.tuning.deal(), Ok)?;
+            return Ok(PairJob {
+                rules,
+                ..self.games.job(players, opening, Keep::Nothing)
+            });
+        }
+        let is_proof = duel.is_some_and(DuelKind::judges_champion);
+        let keep = match (is_proof, &self.child, self.terms.cuts) {
+            (false, Some(_), _) => Keep::Positions(
+                (POSITIONS_TIMES_GAMES / games.max(1)).clamp(2, MOST_POSITIONS_PER_GAME) as usize,
+            ),
+            (false, None, true) => Keep::Positions(short_games::POSITIONS_PER_GAME),
+            _ => Keep::Nothing,
+        };
         let openings = if is_proof {
             &mut self.proof
         } else {
             &mut self.tuning
         };
-        let child = self.child.as_ref().filter(|_| !is_proof);
-        let meeting = |(&(first, second), games): (&(usize, usize), u64)| {
-            let entrant = |index: usize| Entrant {
-                engine: 0,
-                values: Arc::clone(&players[index]),
-            };
-            let most = (POSITIONS_TIMES_GAMES / games.max(1)).clamp(2, MOST_POSITIONS_PER_GAME);
-            let keep = child.map_or(Keep::Nothing, |_| Keep::Positions(most as usize));
-            ([first, second].map(entrant), keep)
+        Ok(self.games.job(players, openings.deal()?, keep))
+    }
+
+    /// Plays a pair for each of `meetings`, which says whether it may be cut short. `duel` is none
+    /// for a generation.
+    fn play<'a>(
+        &mut self,
+        meetings: impl Iterator<Item = ([&'a Arc<[f64]>; 2], bool)>,
+        duel: Option<DuelKind>,
+        spent: &mut Spent,
+        mut hear: impl FnMut(&PairJob, &PairResult),
+    ) -> Result<()> {
+        let other = match duel {
+            // Evaluation terms carry over, and a challenge at the target follows.
+            Some(DuelKind::Trial) => self.terms.trial,
+            Some(DuelKind::Check) => self.terms.check,
+            _ => None,
         };
-        let meetings = pairings.iter().zip((played.games..).step_by(2));
-        let (extended_before, mut half_points, mut samples) =
-            (openings.extended(), Vec::new(), Vec::new());
-        let (limit, cost) = self.rungs[rung];
-        self.games.rules.limit = limit;
-        self.games
-            .play(openings, meetings.map(meeting), |job, pair| {
-                if is_proof && played.proof_openings.len() < MOST_PROOF_OPENINGS {
-                    played.proof_openings.push(job.opening.key());
+        let extended = |own: &Self| own.tuning.extended() + own.proof.extended();
+        let (extended_before, mut jobs, mut samples) = (extended(self), Vec::new(), Vec::new());
+        for ((sides, is_short), games) in meetings.zip((self.played.games..).step_by(2)) {
+            let mut job = self.job(sides, games, duel, is_short)?;
+            job.rules.limit = other.map_or(job.rules.limit, |(limit, _)| limit);
+            jobs.push(job);
+        }
+        self.played.counters.extended_openings += extended(self) - extended_before;
+        let (played, is_proof) = (
+            &mut self.played,
+            duel.is_some_and(DuelKind::judges_champion),
+        );
+        self.games.play_jobs(&jobs, |job, pair| {
+            if is_proof && played.proof_openings.len() < MOST_PROOF_OPENINGS {
+                played.proof_openings.push(job.opening.key());
+            }
+            played.counters.record(pair);
+            for game in &pair.0 {
+                game.fault
+                    .iter()
+                    .for_each(|fault| self.accounts.add(fault.to_string()));
+                samples.extend(game.positions.iter().map(|&(position, label)| Sample {
+                    position,
+                    white_score: f32::from(label) / LABEL_STEPS,
+                    game: played.games as u32,
+                }));
+                if self.terms.reads_scores
+                    && !is_proof
+                    && other.is_none()
+                    && job.rules.cut.is_none()
+                {
+                    played.short_games.hear_whole(game);
                 }
-                played.counters.record(pair);
-                for game in &pair.0 {
-                    game.fault
-                        .iter()
-                        .for_each(|fault| self.accounts.add(fault.to_string()));
-                    samples.extend(game.positions.iter().map(|&(position, label)| Sample {
-                        position,
-                        white_score: f32::from(label) / LABEL_STEPS,
-                        game: played.games as u32,
-                    }));
-                    played.games += 1;
-                }
-                half_points.push(pair.half_points());
-                Ok(true)
-            })?;
-        child.inspect(|child| child.keep(&played.fits, samples, duel.is_some()));
-        played.counters.extended_openings += openings.extended() - extended_before;
-        let (workers, count) = (self.games.arena.workers(), 2 * pairings.len() as u64);
+                played.games += 1;
+            }
+            hear(job, pair);
+            Ok(true)
+        })?;
+        (self.child.as_ref()).inspect(|child| child.keep(&played.fits, samples, duel.is_some()));
+        let (workers, count) = (self.games.arena.workers(), 2 * jobs.len() as u64);
         if !workers.is_empty() {
             played.counters.workers = workers;
         }
-        spent.add(count, cost);
-        if let Some(at) = rung.checked_sub(1) {
-            played.cheap_games.resize(self.rungs.len() - 1, 0);
-            played.cheap_games[at] += count;
+        spent.add(count, other.map_or(Cost::ONE, |(_, cost)| cost));
+        if let Some((limit, _)) = other {
+            *played.other_games.entry(limit.spec()).or_default() += count;
         }
-        Ok(half_points)
+        Ok(())
     }
 }
 
 impl Judge for Tournament {
-    fn score(
-        &mut self,
-        generation: &Generation,
-        rung: usize,
-        spent: &mut Spent,
-    ) -> Result<Results> {
+    fn score(&mut self, generation: &Generation, spent: &mut Spent) -> Result<Results> {
         self.tuning.begin_match();
         let candidates = generation.candidates.iter();
         let players: Vec<_> = candidates.map(|values| Arc::from(&values[..])).collect();
-        let half_points = self.play(&players, &generation.pairings, (None, rung), spent)?;
-        let scores = half_points.iter().map(|&points| f64::from(points) / 4.0);
-        Ok(Results::Pairs(scores.collect()))
+        let (cuts, mut pairs) = (self.terms.cuts, Vec::new());
+        let meetings = (generation.pairings.iter().enumerate())
+            .map(|(at, &(a, b))| ([&players[a], &players[b]], cuts && at >= generation.whole));
+        self.play(meetings, None, spent, |job, pair| {
+            pairs.push((
+                pair.clone(),
+                job.rules.cut.is_some(),
+                job.opening.side_to_move() == Color::White,
+            ));
+        })?;
+        Ok(self.played.short_games.read(&pairs))
     }
 
     fn duel(
@@ -179,12 +240,11 @@ impl Judge for Tournament {
         kind: DuelKind,
         spent: &mut Spent,
     ) -> Result<Tally> {
-        // Evaluation terms carry over, and a challenge at the target follows.
-        let rung = usize::from(kind == DuelKind::Trial) * (self.rungs.len() - 1);
-        let (mut pairs, pairings) = (Pentanomial::default(), vec![(0, 1); rounds as usize]);
-        for half_points in self.play(&sides.map(Arc::from), &pairings, (Some(kind), rung), spent)? {
-            pairs.record(half_points);
-        }
+        let (mut pairs, players) = (Pentanomial::default(), sides.map(Arc::from));
+        let meetings = std::iter::repeat_n((players.each_ref(), false), rounds as usize);
+        self.play(meetings, Some(kind), spent, |_, pair| {
+            pairs.record(pair.half_points())
+        })?;
         Ok(Tally::Pairs(pairs))
     }
 

@@ -3,24 +3,24 @@
 use serde::{Deserialize, Serialize};
 
 use super::crosstable::crosstable;
-use super::strategy::{Lessons, Strategy};
+use super::proof::Further;
+use super::strategy::Strategy;
 use super::{Champion, Course, DuelKind, Judge, Judged, Schedule};
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::ledger::{Event, Portrait};
-use crate::base::stats::Length;
+
 use crate::base::streams::{Purpose, stream};
 
 /// A run in memory. After a step that failed, it cannot go on.
 pub(crate) struct Tuning {
     pub(super) strategy: Box<dyn Strategy>,
-    pub(super) judge: Box<dyn Judge>,
+    pub judge: Box<dyn Judge>,
     pub(super) schedule: Schedule,
     pub course: Course,
     pub(super) start: Vec<f64>,
     pub(super) seed: u64,
-    /// The length of a proof outside the budget, and its limit if that is not the run's own.
-    pub(super) further: Option<(Length, Option<String>)>,
+    pub(super) further: Option<Further>,
 }
 
 /// The part of a run that changes with every step.
@@ -53,8 +53,8 @@ impl Tuning {
     }
 
     pub fn step(&mut self) -> Result<Vec<Event>> {
-        if let Some((length, limit)) = self.further.clone() {
-            return self.prove_further(length, limit);
+        if let Some(further) = self.further.clone() {
+            return self.prove_further(further);
         }
         self.course.open_proof = None;
         if let Some(duel) = self.course.duel.take() {
@@ -62,7 +62,12 @@ impl Tuning {
         } else if let Some(challenge) = self.claim_challenge() {
             Ok(self.begin_challenge(challenge))
         } else if !self.schedule.has_room(&self.course, 0) {
-            Ok(self.begin_proof())
+            self.course.ledger.finished = !self.schedule.has_proof;
+            Ok(if self.schedule.has_proof {
+                self.begin_verdict()
+            } else {
+                Vec::new()
+            })
         } else if let Some(events) = self.fit_if_due()? {
             Ok(events)
         } else {
@@ -75,8 +80,8 @@ impl Tuning {
         let mut rng = stream(self.seed, Purpose::Breeding, course.ledger.generations, 0);
         course.progress = self.schedule.progress(course);
         let generation = self.strategy.ask(course.progress, &mut rng);
-        let rung = self.strategy.rung();
-        let results = (self.judge).score(&generation, rung, &mut course.ledger.spent)?;
+
+        let results = self.judge.score(&generation, &mut course.ledger.spent)?;
         self.strategy.tell(&generation, &results);
         course.ledger.generations += 1;
         course.crosstable = crosstable(&generation, &results, &old_parent);
@@ -110,6 +115,11 @@ impl Tuning {
         Event::Kick
     }
 
+    /// Whether the next step's games are all played to the end, as far as that is known beforehand.
+    pub fn plays_whole_games(&self) -> bool {
+        self.course.duel.is_some() || self.course.ledger.generations == 0
+    }
+
     pub fn uses_budget(&self) -> bool {
         self.further.is_none()
     }
@@ -133,6 +143,10 @@ impl Tuning {
         Err(Error::input(cause).hint(hint))
     }
 
+    pub fn forgo_proof(&mut self) {
+        self.schedule.has_proof = false;
+    }
+
     /// Gives the run a new total.
     pub fn set_budget(&mut self, budget: Budget) {
         self.schedule.budget = budget;
@@ -143,10 +157,12 @@ impl Tuning {
         self.course.begin_period();
     }
 
-    /// Begins at the `champion` of an earlier run, with what that has learned on each rung.
-    pub fn inherit(&mut self, champion: Champion, lessons: &[Option<Lessons>]) {
-        self.strategy.inherit(&champion.values, lessons);
+    /// Begins at the `champion` of an earlier run, with what its strategy has saved, as far as that
+    /// is still of `worth`. Gives the number of weights with evidence.
+    pub fn inherit(&mut self, champion: Champion, saved: &serde_json::Value, worth: f64) -> usize {
+        let known = self.strategy.inherit(&champion.values, saved, worth);
         self.course.champion = champion;
+        known
     }
 
     pub fn save(&self) -> Saved {

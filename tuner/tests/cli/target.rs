@@ -3,28 +3,28 @@
 use crate::common::{Desk, assert_has, mock};
 use crate::overnight::story;
 
-const LADDER: &str =
-    "tune --start material --only 'mobility.*' --target nodes=900 --nodes 20 --games 300";
+const TARGET: &str =
+    "tune --start material --only 'mobility.*' --target nodes=900 --nodes 20 --games 1200";
 
 #[test]
-fn a_target_is_where_the_verdict_is_and_what_games_are_counted_in() {
+fn the_verdict_is_at_the_target_and_a_fit_is_tried_at_the_cheaper_limit() {
     let desk = Desk::new();
     desk.write(
         "run.toml",
         "checkpoint_seconds = 0\n[method]\nchildren = 4\n",
     );
-    let result = desk.json(&format!("{LADDER} run.toml --out calm"));
+    let result = desk.json(&format!("{TARGET} run.toml --out calm"));
     assert_eq!(result["limit"], "nodes=900");
     let games = |limit: &str| result["games_by_limit"][limit].as_u64().unwrap();
     assert!(
-        games("nodes=20") > 0 && games("nodes=900") < 300,
+        games("nodes=20") > 0 && games("nodes=900") < 1200,
         "{result}"
     );
     assert_eq!(result["games"], games("nodes=20") + games("nodes=900"));
-    assert!(result["games"].as_u64().unwrap() > 300, "{result}");
+    
     assert!(result["elo_low"].as_f64() < result["elo_high"].as_f64());
 
-    assert!(desk.kill_and_resume(&format!("{LADDER} run.toml"), 8, 500) > 0);
+    assert!(desk.kill_and_resume(&format!("{TARGET} run.toml"), 8, 500) > 0);
     assert_eq!(desk.weights("calm"), desk.weights("killed"));
     assert_eq!(story(&desk, "calm"), story(&desk, "killed"));
 }

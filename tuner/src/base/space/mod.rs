@@ -11,6 +11,18 @@ pub(crate) use axis::Axis;
 pub(crate) use plain::{Favours, Plain};
 pub(crate) use scale::{Choice, Scale};
 
+/// What searches with a parameter moved have shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Effect {
+    /// It acts, or nothing speaks against that.
+    #[default]
+    Seen,
+    /// It changed nothing.
+    Unseen,
+    /// It changed nothing, but seems to manage the clock that the games have.
+    OnClock,
+}
+
 /// One named number. An absent bound is infinite.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Parameter {
@@ -24,6 +36,7 @@ pub(crate) struct Parameter {
     pub r_end: Option<f64>,
     pub integer: bool,
     pub scale: Scale,
+    pub effect: Effect,
 }
 
 impl Parameter {
@@ -38,6 +51,7 @@ impl Parameter {
             r_end: None,
             integer: false,
             scale: Scale::Linear,
+            effect: Effect::Seen,
         }
     }
 

@@ -78,13 +78,23 @@ impl Plain {
 
             Scale::Choices(_) => (0.0, 1.0, self.favours.step),
         };
-        let stand_in = |start| Parameter {
-            given_step: Some(step),
-            r_end: parameter.r_end,
-            ..Parameter::real(&parameter.name, start, min, max)
+        // A stand-in means something only with the same start and choices, so its name has them.
+        let stand_in = |(at, start): (usize, f64)| {
+            let own = parameter
+                .choices()
+                .get(at)
+                .map(Choice::text)
+                .unwrap_or_default();
+            let name = format!("{} from {} {own}", parameter.name, parameter.start);
+            Parameter {
+                given_step: Some(step),
+                r_end: parameter.r_end,
+                effect: parameter.effect,
+                ..Parameter::real(name, start, min, max)
+            }
         };
         let starts = self.show(parameter, parameter.nearest(parameter.start));
-        starts.into_iter().map(stand_in).collect()
+        starts.into_iter().enumerate().map(stand_in).collect()
     }
 
     /// The plain values that stand for `value`.
@@ -143,13 +153,6 @@ impl Plain {
             value
         };
         self.parts().map(value).collect()
-    }
-}
-
-impl Parameter {
-    /// What one plain number stands for, not yet made whole.
-    pub fn value_of(&self, plain: f64) -> f64 {
-        value_of(self, &[plain])
     }
 }
 

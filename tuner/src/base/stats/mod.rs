@@ -14,7 +14,7 @@ use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 pub(crate) use pentanomial::{Lead, Pentanomial};
 pub(crate) use sprt::{Sprt, SprtModel};
 pub(crate) use tally::{Differences, Tally};
-pub(crate) use verdict::{Length, Proof, Verdict, risk};
+pub(crate) use verdict::{Length, Proof, Verdict, is_settled, next_look, risk};
 
 /// Normalized Elo for a lead of one standard deviation of the pair score.
 const NORMALIZED_ELO_PER_DEVIATION: f64 = 800.0 / LN_10 / SQRT_2;

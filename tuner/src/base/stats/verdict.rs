@@ -2,15 +2,40 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Sprt, Tally};
+use super::{Sprt, Tally, normal_quantile};
 
 /// The first proof passes when its 95% interval lies above zero.
 const FIRST_RISK: f64 = 0.025;
 
+/// A run's own proof is looked at so many times, and not before so many rounds.
+const LOOKS: u64 = 8;
+const FIRST_LOOK: u64 = 100;
+/// A lead of so many standard errors ends it. All looks together add 0.02% to its risk.
+const CLEAR_GAIN: f64 = 4.0;
+/// So does a lead that could not pass, even if the rest were played at this many standard errors more.
+const BEST_HOPE: f64 = 1.645;
+
 /// The chance of a false `improved` that proof number `attempt` may take. Over any number of
-/// attempts these sum to less than 3.1%, so trying often cannot buy a verdict.
+/// attempts these sum to 2.71%, so trying often cannot buy a verdict.
 pub(crate) fn risk(attempt: u32) -> f64 {
-    FIRST_RISK / f64::from(attempt.max(1)).powi(3)
+    FIRST_RISK / f64::from(attempt.max(1)).powi(4)
+}
+
+/// The rounds at which a proof of at most `most`, that has `played` so many, is next looked at.
+pub(crate) fn next_look(played: u64, most: u64) -> u64 {
+    let looks = (1..LOOKS).map(|look| look * most / LOOKS);
+    looks
+        .filter(|&at| at >= FIRST_LOOK)
+        .find(|&at| at > played)
+        .unwrap_or(most)
+}
+
+/// Whether the rest of `most` rounds would not change the verdict. To give up adds no risk.
+pub(crate) fn is_settled(tally: &Tally, most: u64) -> bool {
+    let (lead, done) = (tally.significance(), tally.rounds() as f64 / most as f64);
+    let at_best = lead * done.sqrt() + (lead + BEST_HOPE) * (1.0 - done) / done.sqrt();
+    // A lead above zero is played out, since further games can be added to it.
+    lead >= CLEAR_GAIN || (lead <= 0.0 && at_best < normal_quantile(1.0 - FIRST_RISK))
 }
 
 /// When a match ends.

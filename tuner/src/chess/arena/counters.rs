@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{PairResult, WorkerRate};
 use crate::base::ledger::Faults;
+use crate::chess::game::Ending;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Counters {
@@ -20,6 +21,15 @@ pub(crate) struct Counters {
 }
 
 impl Counters {
+    /// The games that were played to their end.
+    pub fn whole_games(&self) -> u64 {
+        let whole = self
+            .endings
+            .iter()
+            .filter(|(name, _)| *name != Ending::CutShort.name());
+        whole.map(|(_, count)| count).sum()
+    }
+
     pub fn record(&mut self, pair: &PairResult) {
         for game in &pair.0 {
             *self
@@ -29,7 +39,7 @@ impl Counters {
             if let Some(fault) = &game.fault {
                 self.faults.record(fault.kind.name());
             }
-            self.draws += u64::from(game.white_half_points == 1);
+            self.draws += u64::from(game.white_half_points == 1 && game.ending != Ending::CutShort);
             self.nodes = self.nodes.saturating_add(game.nodes);
         }
     }

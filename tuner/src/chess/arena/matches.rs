@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use highlander_engine::Position;
 use serde_json::json;
 
 use super::{Arena, Entrant, Keep, PairJob, PairResult};
@@ -37,23 +38,33 @@ impl Match {
         }
     }
 
-    /// Plays a pair on a new opening for each of `meetings`, all at once. `count` is then given
-    /// the pairs in order, so that threads change no result, for as long as it wants more.
+    pub fn job(&self, players: [Entrant; 2], opening: Position, keep: Keep) -> PairJob {
+        PairJob {
+            players,
+            opening,
+            rules: self.rules,
+            keep: self.kept.as_ref().map_or(keep, |_| keep.and_moves()),
+        }
+    }
+
+    /// Plays a pair on a new opening for each of `meetings`, as [`play_jobs`](Self::play_jobs) does.
     pub fn play(
         &mut self,
         openings: &mut OpeningSampler,
         meetings: impl Iterator<Item = ([Entrant; 2], Keep)>,
+        count: impl FnMut(&PairJob, &PairResult) -> Result<bool>,
+    ) -> Result<()> {
+        let jobs = meetings.map(|(players, keep)| Ok(self.job(players, openings.deal()?, keep)));
+        self.play_jobs(&jobs.collect::<Result<Vec<_>>>()?, count)
+    }
+
+    /// Plays all at once. `count` is then given the pairs in order, so that threads change no
+    /// result, for as long as it wants more.
+    pub fn play_jobs(
+        &mut self,
+        jobs: &[PairJob],
         mut count: impl FnMut(&PairJob, &PairResult) -> Result<bool>,
     ) -> Result<()> {
-        let job = |(players, keep): (_, Keep)| {
-            Ok(PairJob {
-                players,
-                opening: openings.deal()?,
-                rules: self.rules,
-                keep: self.kept.as_ref().map_or(keep, |_| keep.and_moves()),
-            })
-        };
-        let jobs = meetings.map(job).collect::<Result<Vec<_>>>()?;
         let mut hear = |job: &PairJob, pair: PairResult| {
             let wants_more = count(job, &pair);
             (self.kept.iter()).for_each(|kept| kept.add((job.clone(), pair.clone())));

@@ -140,6 +140,9 @@ pub(crate) struct GameResult {
     pub ending: Ending,
     pub nodes: u64,
     pub fault: Option<Fault>,
+    /// For White at each ply; empty if the players gave none.
+    #[serde(default)]
+    pub scores: Vec<i32>,
     /// Packed positions, each with White's expected score in [`LABEL_STEPS`].
     pub positions: Vec<([u8; 32], u8)>,
     /// Each in UCI's form, with its comment for PGN.

@@ -6,7 +6,7 @@ use super::labels::smoothed_labels;
 use super::record::annotated_moves;
 use super::{Engine, Entrant, GameResult, Keep, LABEL_STEPS, PairJob, PairResult};
 use crate::base::error::Result;
-use crate::chess::game::{Played, Player, Rules, play};
+use crate::chess::game::{Played, Player, Reply, Rules, play};
 
 pub(super) fn play_pair(
     engines: &[Engine],
@@ -29,8 +29,11 @@ fn play_game(
     players: [&mut dyn Player; 2],
 ) -> Result<GameResult> {
     let played = play(players, &job.opening, rules)?;
+    let scores = white_scores(&job.opening, &played);
     let positions = match job.keep.positions() {
-        most @ 1.. if played.fault.is_none() => quiet_positions(&job.opening, &played, most),
+        most @ 1.. if played.fault.is_none() => {
+            quiet_positions(&job.opening, &played, &scores, most)
+        }
         _ => Vec::new(),
     };
     let fault = played.fault.map(|(side, mut fault)| {
@@ -43,6 +46,11 @@ fn play_game(
         ending: played.outcome.ending,
         nodes: played.replies.iter().map(|reply| reply.nodes).sum(),
         fault,
+        scores: if played.replies.iter().any(|reply| reply.score.is_some()) {
+            scores
+        } else {
+            Vec::new()
+        },
         positions,
         moves: match job.keep {
             Keep::Moves | Keep::PositionsAndMoves(_) => {
@@ -60,19 +68,27 @@ fn describe(engine: &Engine, values: &[f64]) -> String {
     }
 }
 
-/// Up to `most` labelled quiet positions, spread evenly over the game.
-fn quiet_positions(opening: &Position, played: &Played, most: usize) -> Vec<([u8; 32], u8)> {
-    let replies = &played.replies;
-    let signs = if opening.side_to_move() == Color::White {
-        [1, -1]
-    } else {
-        [-1, 1]
+/// A move without a score, such as a forced one, has that of the move before.
+fn white_scores(opening: &Position, played: &Played) -> Vec<i32> {
+    let (first, mut last) = (opening.side_to_move(), 0);
+    let movers = [first, !first].into_iter().cycle();
+    let score = |(reply, mover): (&Reply, Color)| {
+        last = reply.score_for_white(mover).unwrap_or(last);
+        last
     };
-    let scores: Vec<i32> = (replies.iter().zip(signs.into_iter().cycle()))
-        .map(|(reply, sign)| sign * reply.score.unwrap_or(0))
-        .collect();
+    played.replies.iter().zip(movers).map(score).collect()
+}
+
+/// Up to `most` labelled quiet positions, spread evenly over the game.
+fn quiet_positions(
+    opening: &Position,
+    played: &Played,
+    scores: &[i32],
+    most: usize,
+) -> Vec<([u8; 32], u8)> {
+    let replies = &played.replies;
     let labels = smoothed_labels(
-        &scores,
+        scores,
         f32::from(played.outcome.half_points(Color::White)) / 2.0,
     );
     let mut position = opening.clone();

@@ -65,7 +65,10 @@ pub(super) fn game_pgn(
     if let Some((_, last)) = moves.last_mut() {
         *last += &format!(", {}", game.ending.name());
     }
-    let result = ["0-1", "1/2-1/2", "1-0"][usize::from(game.white_half_points.min(2))];
+    let result = match game.ending {
+        Ending::CutShort => "*",
+        _ => ["0-1", "1/2-1/2", "1-0"][usize::from(game.white_half_points.min(2))],
+    };
     pgn::write_game(&tags, &job.opening, &moves, result)
 }
 
@@ -84,6 +87,7 @@ fn termination(ending: Ending) -> &'static str {
         Ending::Fault(FaultKind::TimeLoss) => "time forfeit",
         Ending::Fault(FaultKind::IllegalMove) => "rules infraction",
         Ending::Fault(FaultKind::Crash | FaultKind::Stall) => "abandoned",
+        Ending::CutShort => "unterminated",
         _ => "normal",
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::time_control::LONGEST_CLOCK_SECONDS;
-use super::{DrawRule, ResignRule, TimeControl};
+use super::{DrawRule, ResignRule, ScoreScale, TimeControl};
 
 /// The limit of every move in a game.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -136,6 +136,9 @@ pub(crate) struct Rules {
     pub resign: ResignRule,
     #[serde(default)]
     pub draw: DrawRule,
+    /// For a game of tuning that may be cut short.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cut: Option<ScoreScale>,
 }
 
 impl Rules {
@@ -147,6 +150,7 @@ impl Rules {
             adjudicate: true,
             resign: ResignRule::default(),
             draw: DrawRule::default(),
+            cut: None,
         }
     }
 

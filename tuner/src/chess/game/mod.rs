@@ -2,6 +2,7 @@
 
 mod adjudication;
 mod clock;
+mod cut;
 mod embedded;
 mod limit;
 mod play;
@@ -11,11 +12,12 @@ mod time_control;
 use std::fmt;
 use std::time::Duration;
 
-use highlander_engine::Move;
+use highlander_engine::{Color, Move};
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::Error;
 pub(crate) use adjudication::{DrawRule, ResignRule};
+pub(crate) use cut::ScoreScale;
 pub(crate) use embedded::{EmbeddedEngine, EmbeddedPlayer, SEARCH_GROUP};
 pub(crate) use limit::{Go, Limit, Rules};
 pub(crate) use play::{Played, play};
@@ -51,6 +53,13 @@ pub(crate) struct Reply {
     pub nodes: u64,
     /// The player's own time, with none of ours.
     pub elapsed: Duration,
+}
+
+impl Reply {
+    pub fn score_for_white(&self, mover: Color) -> Option<i32> {
+        self.score
+            .map(|score| if mover == Color::White { score } else { -score })
+    }
 }
 
 /// Why a player gave no answer.

@@ -4,7 +4,7 @@ use highlander_engine::{Color, Position};
 
 use super::adjudication::Adjudicator;
 use super::clock::Clock;
-use super::{Fault, FaultKind, Game, Limit, Outcome, Player, Reply, Rules, Trouble};
+use super::{Ending, Fault, FaultKind, Game, Limit, Outcome, Player, Reply, Rules, Trouble};
 use crate::base::error::Result;
 use crate::base::stop;
 use crate::system;
@@ -98,7 +98,7 @@ fn play_moves(
         _ => None,
     });
     let mut adjudicator = Adjudicator::new(rules.resign, rules.draw);
-    let mut agreed = None;
+    let (mut agreed, mut scores) = (None, Vec::new());
     loop {
         if let Some(outcome) = game.outcome().or(agreed) {
             return Ok(outcome);
@@ -119,6 +119,12 @@ fn play_moves(
         game.play(reply.best_move);
         if rules.adjudicate {
             agreed = adjudicator.hear(reply.score, game.position());
+        }
+        if let Some(scale) = rules.cut {
+            scores.push(reply.score_for_white(side));
+            agreed = agreed.or(scale
+                .cuts(&scores)
+                .then_some(Outcome::draw(Ending::CutShort)));
         }
         replies.push(reply);
     }

@@ -16,6 +16,8 @@ pub(crate) enum Ending {
     InsufficientMaterial,
     AdjudicatedWin,
     AdjudicatedDraw,
+    /// A game of tuning, which has no result.
+    CutShort,
     Fault(FaultKind),
 }
 
@@ -30,6 +32,7 @@ impl Ending {
             Self::InsufficientMaterial => "insufficient-material",
             Self::AdjudicatedWin => "adjudicated-win",
             Self::AdjudicatedDraw => "adjudicated-draw",
+            Self::CutShort => "cut-short",
             Self::Fault(kind) => kind.name(),
         }
     }

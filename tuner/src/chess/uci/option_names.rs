@@ -78,23 +78,8 @@ pub(crate) fn is_preference(name: &str) -> bool {
 }
 
 /// Whether it may decide how the clock is spent, which no search under another limit shows.
-pub(super) fn manages_time(name: &str) -> bool {
+pub(crate) fn manages_time(name: &str) -> bool {
     mentions(&words(name), TIME_WORDS)
-}
-
-/// Whether the name suggests that it steers the use of the clock.
-pub(crate) fn is_of_time_management(name: &str) -> bool {
-    let lower = name.to_lowercase();
-    let has_prefix = lower.starts_with("tm") && !name[2..].starts_with(char::is_lowercase);
-    let words = [
-        "time",
-        "clock",
-        "overhead",
-        "movestogo",
-        "slow mover",
-        "slowmover",
-    ];
-    has_prefix || lower.ends_with("_tm") || words.iter().any(|word| lower.contains(word))
 }
 
 #[cfg(test)]

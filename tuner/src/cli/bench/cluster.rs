@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use crate::base::budget::{Cost, Meter, Spent};
+use crate::base::budget::{Meter, Spent};
 use crate::base::error::Result;
 use crate::base::span::Span;
 use crate::base::streams::{Purpose, stream};
@@ -61,13 +61,10 @@ pub(crate) fn run(args: &Args, log: WorkerLog) -> Result<Load> {
     let pair_time = Duration::from_secs_f64(args.pair_time.0);
     let crowd = Crowd::join(&mut coordinator, server, start.len(), cores, pair_time)?;
     let games = Match::new(Box::new(coordinator), rules, Meter::default());
-    let (rungs, book) = (
-        vec![(rules.limit, Cost::ONE)],
-        (Book::load(None)?.0, plan.seed),
-    );
+    let book = (Book::load(None)?.0, plan.seed);
     let mut judge = Tournament::new(
         games,
-        rungs,
+        Default::default(),
         book,
         Default::default(),
         None,
@@ -77,7 +74,7 @@ pub(crate) fn run(args: &Args, log: WorkerLog) -> Result<Load> {
         (plan.strategy(Kind::Heir)?, Spent::default(), Instant::now());
     for number in 0..args.generations {
         let generation = heir.ask(0.0, &mut stream(plan.seed, Purpose::Breeding, number, 0));
-        heir.tell(&generation, &judge.score(&generation, 0, &mut spent)?);
+        heir.tell(&generation, &judge.score(&generation, &mut spent)?);
     }
     let (seconds, games) = (began.elapsed().as_secs_f64(), spent.count);
     Ok(Load {

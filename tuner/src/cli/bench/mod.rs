@@ -3,6 +3,7 @@
 mod cases;
 #[cfg(feature = "cluster")]
 mod cluster;
+mod evidence;
 mod games;
 mod result_cache;
 mod selection;
@@ -12,6 +13,7 @@ use super::flags::ResourceFlags;
 use super::output::{note, result};
 
 use crate::base::error::Result;
+use crate::plan::config::flags::TuneFlags;
 
 /// Measure speed, and compare the strategies
 #[derive(clap::Args)]
@@ -38,7 +40,31 @@ enum Bench {
     /// The Elo that each strategy leaves unfound on simulated landscapes
     #[command(after_help = "Example:\n  highlander bench selection --case short --seeds 4")]
     Selection(selection::Args),
-    Strategies(strategies::Args),
+    /// heir against other strategies at equal processor time, in real games
+    ///
+    /// It takes the flags of `tune`. heir has the budget, with no proof, and each rival the time that this took. With --out, the same command goes on after a stop.
+    #[command(after_help = "Example:
+  highlander bench strategies --engine ./mine --nodes 3000 --games 4000 --out results/strategies")]
+    Strategies {
+        #[command(flatten)]
+        args: strategies::Args,
+        #[command(flatten)]
+        resources: ResourceFlags,
+        #[command(flatten)]
+        flags: Box<TuneFlags>,
+    },
+    /// What short games tell in a processor-second, beside the results of whole ones
+    ///
+    /// It takes the flags of `tune`, and plays --games of each kind.
+    #[command(
+        after_help = "Example:\n  highlander bench evidence --engine ./mine --nodes 3000 --games 6000"
+    )]
+    Evidence {
+        #[command(flatten)]
+        resources: ResourceFlags,
+        #[command(flatten)]
+        flags: Box<TuneFlags>,
+    },
 }
 
 pub(super) fn run(args: Args, json: bool) -> Result<()> {
@@ -49,6 +75,16 @@ pub(super) fn run(args: Args, json: bool) -> Result<()> {
         #[cfg(feature = "cluster")]
         Bench::Cluster(args) => result(&cluster::run(&args, super::flags::worker_log())?, json),
         Bench::Selection(args) => result(&selection::run(&args, note)?, json),
-        Bench::Strategies(args) => result(&strategies::run(&args, &note)?, json),
+        Bench::Strategies {
+            args,
+            resources,
+            flags,
+        } => result(
+            &strategies::run(*flags, &args, &resources.resources())?,
+            json,
+        ),
+        Bench::Evidence { resources, flags } => {
+            result(&evidence::run(*flags, &resources.resources())?, json)
+        }
     }
 }

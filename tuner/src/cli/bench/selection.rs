@@ -5,7 +5,7 @@ use std::fmt;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::cases::{CASES, Case, RUNG_COST};
+use super::cases::{CASES, Case};
 use crate::base::error::{Error, Result};
 use crate::tune::strategy::{self, Kind, Settings};
 
@@ -48,9 +48,6 @@ struct Row {
     start: f64,
     #[serde(flatten)]
     left: Left,
-    /// What `heir` leaves with a cheaper rung, where the case has one.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    target: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -103,15 +100,7 @@ fn measure(case: &Case, args: &Args) -> Result<Row> {
         rounds: Some(CLASSIC_ROUNDS),
         ..usual.clone()
     };
-    let on_ladder = Settings {
-        rung_costs: vec![RUNG_COST],
-        ..usual.clone()
-    };
     Ok(Row {
-        target: case
-            .misled
-            .map(|_| left(Kind::Heir, on_ladder))
-            .transpose()?,
         case: case.name,
         weights: case.terrain.weights,
         pairs: case.pairs,
@@ -128,10 +117,9 @@ fn measure(case: &Case, args: &Args) -> Result<Row> {
 fn mean_left(case: &Case, kind: Kind, settings: &Settings, args: &Args) -> Result<f64> {
     let tune = |number: u32| {
         let seed = u64::from(args.first_seed) + u64::from(number);
-        let [landscape, cheap] = case.landscapes(seed);
+        let landscape = case.landscape(seed);
         let mut strategy = strategy::build(kind, &landscape.space(), settings)?;
-        let rungs = [(&landscape, 1.0), (&cheap, RUNG_COST)];
-        strategy::rehearse_on_ladder(strategy.as_mut(), &rungs, case.pairs, seed);
+        strategy::rehearse(strategy.as_mut(), &landscape, case.pairs, seed);
         Ok(landscape.deficit(&strategy.parent()))
     };
     // Summed in order, so that the thread count cannot change the last digit.
@@ -172,17 +160,13 @@ impl fmt::Display for Table {
         writeln!(
             out,
             "Elo left below the optimum, mean of {seeds} seeds; lower is better\n\n\
-             case        weights  pairs start  classic    spsa  spsa-hindsight    heir  --target"
+             case        weights  pairs start  classic    spsa  spsa-hindsight    heir"
         )?;
         for row in &self.cases {
             let (case, weights, pairs, start) = (row.case, row.weights, row.pairs, row.start);
-            let target = row
-                .target
-                .map(|elo| format!(" {elo:9.1}"))
-                .unwrap_or_default();
             writeln!(
                 out,
-                "{case:11} {weights:7} {pairs:6} {start:5} {}{target}",
+                "{case:11} {weights:7} {pairs:6} {start:5} {}",
                 row.left
             )?;
         }

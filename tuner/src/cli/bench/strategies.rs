@@ -1,74 +1,91 @@
-//! `bench strategies`: the strategies tune the embedded engine, and their champions meet.
+//! `bench strategies`: heir and its rivals tune the same start for the same processor time, and their champions meet.
 
 use std::fmt;
-use std::path::PathBuf;
 
-use serde::Serialize;
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
 use statrs::statistics::Statistics;
 
-use super::result_cache::{Champion, Entry, ResultCache, Scope};
-use crate::base::error::Result;
-use crate::base::stats::{Pentanomial, student_quantile};
-use crate::tune::strategy::Kind;
+use super::result_cache::{ResultCache, timed};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
+use crate::base::stats::{Tally, student_quantile};
+use crate::plan::config::Seed;
+use crate::plan::config::flags::TuneFlags;
+use crate::plan::{self, Plan};
+use crate::run::Resources;
+use crate::tune::strategy::{Kind, Settings};
 
-/// The multiples of the usual `c_end`, and the values of `r_end`, among which SPSA gets its best.
-const C_SCALES: [f64; 4] = [0.5, 1.0, 2.0, 4.0];
-const R_ENDS: [f64; 4] = [0.002, 0.008, 0.02, 0.05];
-/// The seed that picks it, which no row uses.
+/// The seed on which SPSA's settings are chosen, which no row uses.
 const CALIBRATION_SEED: u64 = 0;
-const BASELINE_GAMES: u64 = 10_000;
-const FITTED_GAMES: u64 = 20_000;
+/// A rival's pace is taken from a run with this share of heir's games, and at least so many.
+const PILOT: (f64, f64) = (0.05, 700.0);
 
-/// The strategies against each other, in real games from material-only weights
-///
-/// The whole takes about 900,000 games. Give the same folder again to go on after a stop.
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  highlander bench strategies --book 8moves_v3.pgn.zip --out results/strategies"
-)]
+#[group(skip)]
 pub(crate) struct Args {
-    /// The folder that keeps finished runs and matches
-    #[arg(long, value_name = "DIR")]
-    pub out: PathBuf,
-    /// Openings for the matches; tuning always uses the built-in book [default: the built-in book]
-    #[arg(long, value_name = "FILE")]
-    pub book: Option<PathBuf>,
-    /// Make only this table; may be repeated
-    #[arg(long = "table", value_name = "NAME")]
-    tables: Vec<Table>,
+    /// start, spsa, spsa-short, classic, one-at-a-time, heir-whole or heir-unfitted, with a multiple of heir's time as in spsa:2; may be repeated
+    #[arg(long = "rival", value_name = "NAME[:TIMES]", value_parser = rival, default_values = ["start", "spsa:2", "spsa-short"])]
+    rivals: Vec<(Rival, f64)>,
+    /// A multiple of c_end and an r_end, of which SPSA gets the best; may be repeated
+    #[arg(long, value_name = "C,R", value_parser = setting, default_values = ["1,0.002", "1,0.02", "2,0.008", "2,0.02", "2,0.05", "4,0.02"])]
+    spsa: Vec<[f64; 2]>,
     /// Runs of each strategy
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u64).range(1..=1000))]
     seeds: u64,
-    /// The budget of a run [default: 10000, and 20000 in the fitted table]
-    #[arg(long, value_name = "N")]
-    games: Option<u64>,
     /// Games between two champions
-    #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u64).range(4..=1_000_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u64).range(4..=1_000_000))]
     match_games: u64,
-    /// Nodes a move
-    #[arg(long, value_name = "N", default_value_t = 300, value_parser = clap::value_parser!(u64).range(1..))]
-    pub nodes: u64,
-    /// Games at a time [default: all cores]
-    #[arg(long, value_name = "N")]
-    pub threads: Option<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
-enum Table {
-    /// heir against the baselines, without the piece-square tables
-    Terms,
-    /// heir against the baselines, on all evaluation weights
-    All,
-    /// heir with the fitted child, on all evaluation weights
-    Fitted,
+enum Rival {
+    Start,
+    Spsa,
+    SpsaShort,
+    Classic,
+    OneAtATime,
+    HeirWhole,
+    HeirUnfitted,
 }
 
-/// Our strategy against one rival, over all seeds.
+fn rival(text: &str) -> Result<(Rival, f64), String> {
+    let (name, times) = text.split_once(':').unwrap_or((text, "1"));
+    let times = times
+        .parse()
+        .ok()
+        .filter(|times| (0.01..=100.0).contains(times));
+    Ok((
+        Rival::from_str(name, false)?,
+        times.ok_or("the multiple must be from 0.01 to 100")?,
+    ))
+}
+
+fn setting(text: &str) -> Result<[f64; 2], &'static str> {
+    let numbers = text
+        .split_once(',')
+        .and_then(|(c, r)| Some([c.trim().parse().ok()?, r.trim().parse().ok()?]));
+    numbers.ok_or("write two numbers, as in 2,0.02")
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Champion {
+    name: String,
+    values: Vec<f64>,
+    /// What its run took.
+    games: u64,
+    nodes: u64,
+    seconds: f64,
+}
+
+/// heir against one rival, over all seeds.
 #[derive(Serialize)]
 struct Row {
-    table: Table,
     rival: String,
+    /// The rival's processor time and nodes, as multiples of heir's.
+    time: f64,
+    nodes: f64,
     /// The lead on each seed, and in all their games together.
     by_seed: Vec<f64>,
     elo: f64,
@@ -77,156 +94,229 @@ struct Row {
     games: u64,
 }
 
-struct Bench<'a> {
-    args: &'a Args,
-    cache: ResultCache<'a>,
-}
-
 #[derive(Serialize)]
 pub(crate) struct Rows {
+    /// The mean processor time of a run of heir.
+    seconds: f64,
     rows: Vec<Row>,
 }
 
-pub(crate) fn run(args: &Args, note: &dyn Fn(String)) -> Result<Rows> {
-    let cache = ResultCache::open(args, note)?;
-    let bench = Bench { args, cache };
-    let mut rows = Vec::new();
-    for table in [Table::Terms, Table::All, Table::Fitted] {
-        if args.tables.is_empty() || args.tables.contains(&table) {
-            rows.extend(match table {
-                Table::Terms => bench.baselines(table, Scope::Terms)?,
-                Table::All => bench.baselines(table, Scope::All)?,
-                Table::Fitted => bench.fitted()?,
-            });
-        }
-    }
-    Ok(Rows { rows })
+struct Bench<'a> {
+    args: &'a Args,
+    plan: Plan,
+    cache: ResultCache,
+    resources: &'a Resources,
+    heirs: Vec<Champion>,
 }
 
-impl fmt::Display for Rows {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(
-            "The lead of heir's champions in Elo, with a 95% interval that covers the spread between seeds\n\n",
+pub(crate) fn run(flags: TuneFlags, args: &Args, resources: &Resources) -> Result<Rows> {
+    let (plan, cache) = ResultCache::open(flags)?;
+    let mut bench = Bench {
+        args,
+        plan,
+        cache,
+        resources,
+        heirs: Vec::new(),
+    };
+    for seed in 1..=args.seeds {
+        bench.heirs.push(bench.champion("heir", &bench.plan, seed)?);
+    }
+    let is_spsa = |(rival, _): &&(Rival, f64)| matches!(rival, Rival::Spsa | Rival::SpsaShort);
+    let setting = (args.rivals.iter().find(is_spsa)).map(|&(_, times)| bench.best_setting(times));
+    let setting = setting.transpose()?.unwrap_or_default();
+    let rows = args.rivals.iter().map(|&rival| bench.row(rival, setting));
+    Ok(Rows {
+        seconds: bench.mean(|heir| heir.seconds),
+        rows: rows.collect::<Result<_>>()?,
+    })
+}
+
+impl Bench<'_> {
+    fn mean(&self, of: impl Fn(&Champion) -> f64) -> f64 {
+        self.heirs.iter().map(of).mean()
+    }
+
+    fn champion(&self, name: &str, plan: &Plan, seed: u64) -> Result<Champion> {
+        let (name, mut plan) = (format!("{name}-seed{seed}"), plan.clone());
+        plan.edit(|config| Ok(config.seed.replace(Seed(seed))))?;
+        self.cache.kept(&name.clone(), || {
+            let (state, seconds) = timed(|| self.resources.tune_without_proof(&plan))?;
+            let nodes = state.played().map_or(0, |played| played.counters.nodes);
+            // SPSA's users take its last values, whatever a challenge would say.
+            let is_spsa = plan.kind == plan::Kind::Tune(Kind::Spsa);
+            let values = if is_spsa {
+                &state.portrait().parent
+            } else {
+                state.champion()
+            }
+            .to_vec();
+            Ok(Champion {
+                name,
+                values,
+                games: state.ledger().spent.count,
+                nodes,
+                seconds,
+            })
+        })
+    }
+
+    /// The champion of a rival with so many `times` heir's processor time.
+    fn rival(
+        &self,
+        (rival, times): (Rival, f64),
+        [c_scale, r_end]: [f64; 2],
+        seed: u64,
+    ) -> Result<Champion> {
+        let (mut plan, usual) = (self.plan.clone(), Settings::default());
+        let own = plan.config().method.clone();
+        let spsa = Settings {
+            c_scale,
+            r_end,
+            ..usual.clone()
+        };
+        let (kind, method) = match rival {
+            Rival::Start => {
+                return Ok(Champion {
+                    name: "start".into(),
+                    values: plan.space.start(),
+                    ..Champion::default()
+                });
+            }
+            Rival::Spsa => (Kind::Spsa, spsa),
+            Rival::SpsaShort => (
+                Kind::Spsa,
+                Settings {
+                    short_games: Some(true),
+                    ..spsa
+                },
+            ),
+            Rival::Classic => (Kind::Classic, usual),
+            Rival::OneAtATime => (Kind::OneAtATime, usual),
+            Rival::HeirWhole => (
+                Kind::Heir,
+                Settings {
+                    short_games: Some(false),
+                    ..own
+                },
+            ),
+            Rival::HeirUnfitted => (Kind::Heir, own),
+        };
+        plan.edit(|config| {
+            (config.strategy, config.method) = (Some(plan::Kind::Tune(kind)), method);
+            config.fitted_child = config
+                .fitted_child
+                .map(|fits| fits && rival == Rival::HeirWhole);
+            // A learning rate from a parameter file would overrule the one that is tried.
+            config
+                .parameters
+                .values_mut()
+                .for_each(|one| one.r_end = None);
+            Ok(())
+        })?;
+        let mut run_of = |name: &str, games: f64, seed: u64| {
+            plan.edit(|config| {
+                config.set_budget(Budget::Count(games as u64));
+                Ok(())
+            })?;
+            self.champion(name, &plan, seed)
+        };
+        let games = (PILOT.0 * self.mean(|heir| heir.games as f64)).max(PILOT.1);
+        let pilot = run_of(
+            &format!("pilot-{}", name_of(rival, None)),
+            games,
+            CALIBRATION_SEED,
         )?;
-        write!(out, "{:7} {:28} {:>10}  by seed", "table", "rival", "Elo")?;
-        self.rows.iter().try_for_each(|row| {
-            let table = format!("{:?}", row.table).to_lowercase();
-            let (rival, elo, error) = (&row.rival, row.elo, row.elo_error);
-            write!(out, "\n{table:7} {rival:28} {elo:+5.0} ±{error:3.0} ")?;
-            (row.by_seed.iter()).try_for_each(|elo| write!(out, " {elo:+.0}"))
+        let games = times * self.mean(|heir| heir.seconds) * pilot.games as f64 / pilot.seconds;
+        let name = name_of(rival, (kind == Kind::Spsa).then_some([c_scale, r_end]));
+        run_of(&format!("{name}-x{times}"), games, seed)
+    }
+
+    fn duel(&self, [first, second]: [&Champion; 2]) -> Result<Tally> {
+        let games = self.args.match_games;
+        self.cache
+            .kept(&format!("{}_{}_{games}", first.name, second.name), || {
+                (self.resources).duel(
+                    &self.plan,
+                    [&first.values, &second.values],
+                    games.div_ceil(2),
+                )
+            })
+    }
+
+    /// That whose champion does best against the start.
+    fn best_setting(&self, times: f64) -> Result<[f64; 2]> {
+        let (start, mut leads) = (self.rival((Rival::Start, 0.0), [0.0; 2], 0)?, Vec::new());
+        if let [only] = self.args.spsa[..] {
+            return Ok(only);
+        }
+        for &setting in &self.args.spsa {
+            let champion = self.rival((Rival::Spsa, times), setting, CALIBRATION_SEED)?;
+            leads.push((self.duel([&champion, &start])?.lead().value, setting));
+        }
+        let best = leads.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
+        best.map(|(_, setting)| setting)
+            .ok_or_else(|| Error::input("SPSA has no setting"))
+    }
+
+    fn row(&self, rival: (Rival, f64), setting: [f64; 2]) -> Result<Row> {
+        let (mut all, mut by_seed, mut theirs) = (Tally::default(), Vec::new(), Vec::new());
+        for (heir, seed) in self.heirs.iter().zip(1..) {
+            let champion = self.rival(rival, setting, seed)?;
+            let tally = self.duel([heir, &champion])?;
+            by_seed.push(tally.lead().value);
+            all.absorb(tally);
+            theirs.push(champion);
+        }
+        let ratio =
+            |of: fn(&Champion) -> f64| theirs.iter().map(of).mean() / self.mean(of).max(1e-9);
+        let is_spsa = matches!(rival.0, Rival::Spsa | Rival::SpsaShort);
+        Ok(Row {
+            rival: name_of(rival.0, is_spsa.then_some(setting)),
+            time: ratio(|one| one.seconds),
+            nodes: ratio(|one| one.nodes as f64),
+            elo: all.lead().value,
+            elo_error: all.lead().error.max(error_of_mean(&by_seed)),
+            by_seed,
+            games: 2 * all.rounds(),
         })
     }
 }
 
-impl Bench<'_> {
-    fn baselines(&self, table: Table, scope: Scope) -> Result<Vec<Row>> {
-        let heir = Entry::new(Kind::Heir, scope, self.args.games.unwrap_or(BASELINE_GAMES));
-        let like_heir = |kind| Entry { kind, ..heir };
-        let spsa = self.calibrated(like_heir(Kind::Spsa))?;
-        let rivals = [
-            (
-                format!("spsa, c_end × {}, r {}", spsa.c_scale, spsa.r_end),
-                spsa,
-            ),
-            ("classic".to_owned(), like_heir(Kind::Classic)),
-            ("one-at-a-time".to_owned(), like_heir(Kind::OneAtATime)),
-        ];
-        let row = |(name, rival)| {
-            self.row(table, name, heir, |_, seed| {
-                self.cache.champion(rival, seed)
-            })
-        };
-        rivals.into_iter().map(row).collect()
-    }
+fn name_of(rival: Rival, setting: Option<[f64; 2]>) -> String {
+    let name = rival
+        .to_possible_value()
+        .map(|one| one.get_name().to_owned());
+    name.into_iter()
+        .chain(setting.map(|[c, r]| format!("-c{c}-r{r}")))
+        .collect()
+}
 
-    /// The best SPSA at each learning rate, and then the best of those.
-    fn calibrated(&self, spsa: Entry) -> Result<Entry> {
-        let best_at = |r_end| {
-            self.winner(&C_SCALES.map(|c_scale| Entry {
-                c_scale,
-                r_end,
-                ..spsa
-            }))
-        };
-        self.winner(
-            &R_ENDS
-                .into_iter()
-                .map(best_at)
-                .collect::<Result<Vec<_>>>()?,
-        )
-    }
-
-    /// The entry whose champion wins a round robin.
-    fn winner(&self, entries: &[Entry]) -> Result<Entry> {
-        let champions = entries
-            .iter()
-            .map(|&entry| self.cache.champion(entry, CALIBRATION_SEED));
-        let champions = champions.collect::<Result<Vec<_>>>()?;
-        let mut points = vec![0.0; entries.len()];
-        for (a, b) in (0..champions.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
-            let sides = [&champions[a], &champions[b]];
-            let score = self
-                .cache
-                .duel(sides, self.args.match_games / 2, CALIBRATION_SEED)?
-                .mean();
-            points[a] += score;
-            points[b] += 1.0 - score;
-        }
-        let best = (0..points.len()).max_by(|&a, &b| points[a].total_cmp(&points[b]));
-        Ok(entries[best.unwrap_or_default()])
-    }
-
-    fn fitted(&self) -> Result<Vec<Row>> {
-        let games = self.args.games.unwrap_or(FITTED_GAMES);
-        let [heir, spsa] = [Kind::Heir, Kind::Spsa].map(|kind| Entry::new(kind, Scope::All, games));
-        let ours = Entry {
-            fitted_child: true,
-            ..heir
-        };
-        let rivals = [("spsa", spsa), ("heir alone", heir)];
-        let mut rows = Vec::new();
-        for (name, rival) in rivals {
-            let equal_games = |_: &Champion, seed| self.cache.champion(rival, seed);
-            let name = format!("{name}, equal games");
-            rows.push(self.row(Table::Fitted, name, ours, equal_games)?);
-        }
-        for (name, rival) in rivals {
-            // A rival that was slower keeps its games all the same.
-            let equal_time = |ours: &Champion, seed| {
-                let ratio = ours.seconds / self.cache.champion(rival, seed)?.seconds;
-                let games = (rival.games as f64 * ratio.max(1.0)) as u64;
-                self.cache.champion(Entry { games, ..rival }, seed)
-            };
-            let name = format!("{name}, equal time");
-            rows.push(self.row(Table::Fitted, name, ours, equal_time)?);
-        }
-        Ok(rows)
-    }
-
-    fn row(
-        &self,
-        table: Table,
-        name: String,
-        ours: Entry,
-        rival: impl Fn(&Champion, u64) -> Result<Champion>,
-    ) -> Result<Row> {
-        let (mut all, mut by_seed) = (Pentanomial::default(), Vec::new());
-        for seed in 1..=self.args.seeds {
-            let ours = self.cache.champion(ours, seed)?;
-            let pairs =
-                self.cache
-                    .duel([&ours, &rival(&ours, seed)?], self.args.match_games, seed)?;
-            by_seed.push(pairs.elo().value);
-            all.absorb(pairs);
-        }
-        let elo = all.elo();
-        Ok(Row {
-            table,
-            rival: name,
-            elo: elo.value,
-            elo_error: elo.error.max(error_of_mean(&by_seed)),
-            by_seed,
-            games: 2 * all.pairs(),
+impl fmt::Display for Rows {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(
+            out,
+            "The lead of heir's champions after {:.0} processor-seconds, with a 95% interval that covers the spread between seeds\n",
+            self.seconds
+        )?;
+        write!(
+            out,
+            "{:26} {:>5} {:>6} {:>10}  by seed",
+            "rival", "time", "nodes", "Elo"
+        )?;
+        self.rows.iter().try_for_each(|row| {
+            let Row {
+                rival,
+                time,
+                nodes,
+                elo,
+                elo_error,
+                ..
+            } = row;
+            write!(
+                out,
+                "\n{rival:26} {time:4.1}× {nodes:5.1}× {elo:+5.0} ±{elo_error:3.0} "
+            )?;
+            (row.by_seed.iter()).try_for_each(|elo| write!(out, " {elo:+.0}"))
         })
     }
 }
@@ -240,14 +330,9 @@ fn error_of_mean(leads: &[f64]) -> f64 {
     student_quantile(0.975, count - 1.0) * leads.std_dev() / count.sqrt()
 }
 
-#[cfg(test)]
-mod tests {
-    use super::error_of_mean;
-
-    #[test]
-    fn the_interval_covers_the_spread_between_seeds() {
-        // The deviation is 13.0, and Student's t for two degrees of freedom 4.303.
-        assert!((error_of_mean(&[74.0, 51.0, 52.0]) - 32.3).abs() < 0.05);
-        assert_eq!(error_of_mean(&[74.0]), 0.0);
-    }
+#[test]
+fn the_interval_covers_the_spread_between_seeds() {
+    // The deviation is 13.0, and Student's t for two degrees of freedom 4.303.
+    assert!((error_of_mean(&[74.0, 51.0, 52.0]) - 32.3).abs() < 0.05);
+    assert_eq!(error_of_mean(&[74.0]), 0.0);
 }

@@ -72,6 +72,7 @@ impl Entry {
     pub fn parameter(&self) -> Parameter {
         let is_bare = self.min.is_none() && self.max.is_none() && !self.has_point;
         let mut parameter = Parameter {
+            effect: Default::default(),
             name: self.name.clone(),
             start: self.start(),
             min: self.min.unwrap_or(f64::NEG_INFINITY),

@@ -107,7 +107,7 @@ impl TuneFlags {
             config.fill_from(&earlier, &asked);
         }
         if has_new_limit {
-            config.ladder.clear();
+            (config.ladder, config.check) = (Vec::new(), None);
         }
         let anchored =
             |text: &str| CommandLine::parse(text, Path::new("")).map(|line| line.to_string());

@@ -1,10 +1,12 @@
 //! What a new run takes over from the config of an earlier one.
 
 use super::{Config, EngineConfig, Play};
+use crate::plan::Kind;
 use serde_json::json;
 
 const FITTED_CHILD: &str = "fitted_child";
 const CHILDREN: &str = "children";
+const ROUNDS: &str = "rounds";
 const REUSE: &str = "reuse";
 const SMALL_HASH: &str = "small_hash";
 
@@ -19,6 +21,7 @@ impl Config {
         let keys = [
             (FITTED_CHILD, self.fitted_child.is_some()),
             (CHILDREN, self.method.children.is_some()),
+            (ROUNDS, self.method.rounds.is_some()),
             (REUSE, engine.is_some_and(|one| one.reuse.is_some())),
             (
                 SMALL_HASH,
@@ -48,7 +51,7 @@ impl Config {
         }
         if self.plays_games() {
             if self.play.clone().without_limit() == self.play && self.target.is_none() {
-                self.target = old.target;
+                (self.target, self.check) = (old.target, self.check.or(old.check));
             }
             self.play.fill_from(old.play, self.target == old.target);
             self.fitted_child =
@@ -66,10 +69,18 @@ impl Config {
             && asked.strategy.is_none_or(|kind| Some(kind) == old.strategy)
         {
             self.strategy = old.strategy;
-            let is_chosen = old.strategy == Some(crate::plan::Kind::CLASSIC) && !kept(CHILDREN);
+            let is_chosen = |key: &str| match old.strategy {
+                Some(Kind::CLASSIC) => key == CHILDREN && !kept(CHILDREN),
+                Some(Kind::HEIR) => {
+                    earlier.plays_games()
+                        && [CHILDREN, ROUNDS].contains(&key)
+                        && !earlier.is_given(key)
+                }
+                _ => false,
+            };
             let (mut method, before) = (json!(self.method), json!(old.method));
             for (key, value) in before.as_object().into_iter().flatten() {
-                if !(self.source.has(&format!("method.{key}")) || (is_chosen && key == CHILDREN)) {
+                if !(self.source.has(&format!("method.{key}")) || is_chosen(key)) {
                     method[key] = value.clone();
                 }
             }

@@ -59,12 +59,15 @@ pub(crate) struct Config {
     pub strategy: Option<super::Kind>,
     /// The limit at which the engine is meant to be strong: nodes=N, depth=N, movetime=MS or tc=10+0.1
     ///
-    /// Challenges, the proof and the verdict are at the target, and --games counts the cost of games there. Tuning also uses cheaper limits, as far as they hold at the target; a limit such as --nodes is then the cheapest.
+    /// Children, challenges and the proof are judged there. The trials of a fitted child are played at a cheaper limit, which a flag such as --nodes may name.
     #[arg(long, value_name = "LIMIT")]
     pub target: Option<LimitSpec>,
-    /// The limits below the target, each with the cost of a game there.
+    /// The last of these is the limit of a fitted child's trials.
     #[arg(skip)]
     pub ladder: Vec<Rung>,
+    /// A higher limit, at which the champion must not be shown weaker than the start.
+    #[arg(skip)]
+    pub check: Option<Rung>,
     /// Whether a child fitted to the run's games competes [default: on under heir, where it pays]
     #[arg(long, value_parser = on_or_off())]
     pub fitted_child: Option<bool>,
@@ -129,6 +132,9 @@ pub(crate) struct Config {
     /// The values that proofs are played against, where they are not the parameters' own.
     #[arg(skip)]
     pub baseline: IndexMap<String, Number>,
+    /// The parameters that changed no search in the preflight.
+    #[arg(skip)]
+    pub unseen: Vec<String>,
     /// The fixed weights, and the keys that could have been left to us, that the user gave. `--from`
     /// keeps those, and chooses the others again.
     #[arg(skip)]

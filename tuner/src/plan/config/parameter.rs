@@ -96,6 +96,7 @@ impl ParameterConfig {
             r_end: number(self.r_end),
             integer: self.integer == Some(true),
             scale: self.scale.map(Scale::from).unwrap_or_default(),
+            effect: Default::default(),
         };
         let Some(choices) = self.choices.as_ref().map(ChoicesConfig::choices) else {
             return parameter;

@@ -41,7 +41,7 @@ fn endings(counters: &Counters) -> Markup {
                 }
             }
         }
-        p .note { (format!("{:.0}%", percent(counters.draws))) " of " (words::counted(games, "game")) " were drawn." }
+        p .note { (format!("{:.0}%", 100.0 * counters.draws as f64 / counters.whole_games().max(1) as f64)) " of " (words::counted(counters.whole_games(), "whole game")) " were drawn." }
     }
 }
 

@@ -6,9 +6,9 @@ use maud::{Markup, html};
 
 use super::chart::Axis;
 use super::{Section, capitalized};
+use crate::report::Report;
 use crate::report::changes::Change;
 use crate::report::history::thinned;
-use crate::report::{Report, words};
 
 /// Points in one weight's path, and in all paths together.
 const PATH_POINTS: usize = 48;
@@ -52,8 +52,6 @@ pub(super) fn section(report: &Report) -> Option<Section> {
     let mut order: Vec<_> = changes.iter().enumerate().collect();
     order.sort_by(|(_, a), (_, b)| b.steps().total_cmp(&a.steps()));
     let tuned = report.tuned();
-    let idleness = tuned.as_ref().map(|tuned| tuned.idleness());
-    let is_idle = |change| idleness.as_ref().is_some_and(|is_idle| is_idle(change));
     let heading = |title: &str| html! { th { button { (title) } } };
     let body = html! {
         div .toolbar {
@@ -67,17 +65,17 @@ pub(super) fn section(report: &Report) -> Option<Section> {
                 th { "Path" }
                 @if layout.has_other_parent { (heading("Parent")) }
                 @if layout.has_insights {
-                    (heading("Best value, 95%"))
+                    (heading("Evidence"))
                     (heading("Share of the change, %"))
                 }
             } }
-            tbody { @for (index, change) in order { (row(&layout, index, change, is_idle(change))) } }
+            tbody { @for (index, change) in order { (row(&layout, index, change)) } }
         } }
         p .note {
             "The result is the " (if tuned.is_none() { "best" } else { "champion's" }) " value. Steps measure the change in each " (vocabulary.weight)
             "'s own unit of mutation. A path shows the value over the run, with a line at its start. "
             @if layout.has_insights {
-                "The best value, and each move's share in whatever the whole change does, are the strategy's beliefs, not proofs."
+                "The evidence that a start is not the best value, and each move's share in whatever the whole change does, are the strategy's beliefs, not proofs."
                 @if !report.history.adoptions.is_empty() {
                     " They rest on the generations alone, and so miss most of what the fitted children gained."
                 }
@@ -88,20 +86,16 @@ pub(super) fn section(report: &Report) -> Option<Section> {
     Some(Section::new("weights", title, body))
 }
 
-fn row(layout: &Layout<'_>, index: usize, change: &Change, is_idle: bool) -> Markup {
+fn row(layout: &Layout<'_>, index: usize, change: &Change) -> Markup {
     let (parameter, difference) = (&change.parameter, change.difference());
     let share = 100.0 * change.steps() / layout.most_steps;
-    let bound = |value: f64| match parameter.integer {
-        true => words::number(value.round()),
-        false => words::rounded(value, 4),
-    };
     html! {
         tr {
             th {
                 span { (parameter.name) }
                 @if change.is_pressed() { " " mark { "at bound" } }
                 @if layout.fitted.binary_search(&index).is_ok() { " " mark { "fitted" } }
-                @if is_idle { " " mark { "no effect" } }
+                @if change.is_unknown() { " " mark { "no effect" } }
             }
             td { (change.value_text(parameter.start)) }
             td .result { (change.value_text(change.result)) }
@@ -109,8 +103,8 @@ fn row(layout: &Layout<'_>, index: usize, change: &Change, is_idle: bool) -> Mar
             td .steps style={ "--share:" (format!("{share:.0}")) "%" } { (format!("{:.1}", change.steps())) }
             td { (path(layout, index, change)) }
             @if layout.has_other_parent { td { (change.value_text(change.parent)) } }
-            @if let Some(insight) = change.insight {
-                td { @if parameter.choices().is_empty() { (bound(insight.interval.0)) " to " (bound(insight.interval.1)) } }
+            @if change.insight.is_some() {
+                td { (change.evidence()) }
                 td { (format!("{:.1}", 100.0 * change.importance() / layout.whole_worth)) }
             }
         }

@@ -1,6 +1,4 @@
 use super::*;
-use crate::base::streams::{Purpose, stream};
-use crate::tune::landscape::{Landscape, Terrain};
 
 fn with_challenges(late: [u64; 5], crowned: bool) -> Story {
     let story = Story::new()
@@ -60,28 +58,9 @@ fn draws_faults_and_a_spent_book_are_pointed_out() {
 }
 
 #[test]
-fn the_weights_that_truly_do_nothing_are_the_ones_without_effect() {
-    let terrain = Terrain {
-        weights: 8,
-        deficit: 100.0,
-        offset: 4.0,
-        spread: 0.0,
-    };
-    for seed in 0..3 {
-        let mut landscape =
-            Landscape::random(terrain, &mut stream(seed, Purpose::Simulation, 1, 0));
-        for axis in &mut landscape.axes {
-            axis.coupled_to = None;
-        }
-        landscape.axes[5].sensitivity = 0.0;
-        let space = landscape.space();
-        let mut heir = strategy::build(strategy::Kind::Heir, &space, &Default::default()).unwrap();
-        strategy::rehearse(&mut *heir, &landscape, 20_000, seed);
-
-        let mut story = Story::new();
-        story.saved().portrait = heir.portrait();
-        story.state().champion.values = space.start();
-        story.0.changes = changes::list(&space, story.0.saved.state());
-        story.says(&[&format!("Without effect: {}. ", space[5].name)], &[]);
-    }
+fn a_weight_that_changed_no_search_is_named_while_it_keeps_its_value() {
+    let mut story = Story::new().crown([30.0, 0.0]);
+    (story.0.changes.iter_mut())
+        .for_each(|change| change.parameter.effect = crate::base::space::Effect::Unseen);
+    story.says(&["Without effect: b. ", "nothing is known"], &[]);
 }

@@ -3,23 +3,15 @@
 use super::Tuned;
 use crate::base::stats::Lead;
 use crate::chess::game::Limit;
-use crate::chess::uci::option_names::is_of_time_management;
+use crate::chess::uci::option_names::manages_time;
 use crate::report::Advice;
 use crate::report::changes::Change;
 use crate::report::history::Challenge;
 use crate::report::words::{self, counted};
 
-use crate::base::ledger::Insight;
-
 /// Above this share of draws, most games say nothing of the weights.
 const MANY_DRAWS: f64 = 0.7;
 const FEWEST_GAMES: u64 = 200;
-/// A weight is idle when it matters this much less than the median one.
-const IDLE_SHARE: f64 = 0.2;
-/// Its move must also seem worth less than this share of the average move.
-const IDLE_WORTH: f64 = 0.5;
-/// A hint from a cheaper limit that is less likely than this to hold is told of.
-const MISLED: f64 = 0.1;
 /// Challenges with fewer rounds than this between them show no trend, whatever their interval.
 const FEWEST_ROUNDS: u64 = 100;
 
@@ -28,7 +20,6 @@ impl Tuned<'_> {
         [
             self.trend(),
             self.probes(),
-            self.misleading_rungs(),
             self.faults(),
             self.bounds(),
             self.idle_weights(),
@@ -141,21 +132,10 @@ impl Tuned<'_> {
         })
     }
 
-    fn misleading_rungs(&self) -> Option<Advice> {
-        let is_misled = |change: &Change| {
-            (change.insight.and_then(|insight| insight.carry)).is_some_and(|chance| chance < MISLED)
-        };
-        let misled = self.names_of(is_misled);
-        (!misled.is_empty()).then(|| Advice {
-            title: "Cheap games mislead",
-            text: format!("{}. The best values found at a lower limit did not hold at the target, and were set aside.", words::some_of(&misled)),
-        })
-    }
-
     /// Whether the weight looks like one of time management, in games that had no clock.
     fn needs_clock(&self, change: &Change) -> bool {
         let has_clock = matches!(self.limit(), None | Some(Limit::Clock(_)));
-        !has_clock && !self.task().is_embedded() && is_of_time_management(&change.parameter.name)
+        !has_clock && change.is_unknown() && manages_time(&change.parameter.name)
     }
 
     fn clock_weights(&self) -> Option<Advice> {
@@ -179,11 +159,11 @@ impl Tuned<'_> {
     }
 
     fn idle_weights(&self) -> Option<Advice> {
-        let idle = self.names_of(self.idleness());
+        let idle = self.names_of(|change| change.is_unknown() && !self.needs_clock(change));
         (!idle.is_empty()).then(|| Advice {
             title: "Without effect",
             text: format!(
-                "{}. A step made little or no difference: give a larger step, or leave {} out with --skip.",
+                "{}. No search was seen to depend on {}, so nothing is known of a better value.",
                 words::some_of(&idle),
                 if idle.len() == 1 { "it" } else { "them" }
             ),
@@ -192,7 +172,7 @@ impl Tuned<'_> {
 
     fn draws(&self) -> Option<Advice> {
         let counters = &self.saved.state().played()?.counters;
-        let games: u64 = counters.endings.values().sum();
+        let games = counters.whole_games();
         let share = counters.draws as f64 / games as f64;
         (games >= FEWEST_GAMES && share > MANY_DRAWS).then(|| Advice {
             title: "Too many draws",
@@ -210,35 +190,5 @@ impl Tuned<'_> {
                 self.course.ledger.spent.count.next_multiple_of(1000)
             ),
         })
-    }
-
-    /// Tells whether the strategy has found a weight to make next to no difference.
-    pub fn idleness(&self) -> impl Fn(&Change) -> bool {
-        let insights = self.changes.iter().filter_map(|change| change.insight);
-        let worths = insights.clone().map(|insight| insight.worth.abs());
-        let usual_worth = worths.sum::<f64>() / self.changes.len() as f64;
-        let mut all: Vec<f64> = insights.map(|insight| insight.sensitivity).collect();
-        all.sort_by(f64::total_cmp);
-        let median = all.get(all.len() / 2).copied().unwrap_or(0.0);
-        let acting = self
-            .saved
-            .state()
-            .probing()
-            .into_iter()
-            .flat_map(|probing| &probing.acting);
-        let acting: Vec<&str> = acting
-            .map(|&at| &*self.changes[at].parameter.name)
-            .collect();
-        move |change| {
-            // A weight whose move has paid has an effect, however small its step.
-            let is_idle = |insight: Insight| {
-                insight.sensitivity < IDLE_SHARE * median
-                    && insight.worth.abs() <= IDLE_WORTH * usual_worth
-            };
-            change.insight.is_some_and(is_idle)
-                && !change.parameter.is_pinned()
-                && !self.needs_clock(change)
-                && !acting.contains(&&*change.parameter.name)
-        }
     }
 }

@@ -4,9 +4,6 @@ use super::Tuned;
 use crate::chess::game::Limit;
 use crate::report::{Status, Step};
 
-/// A further proof of so many games is advised even after a shorter run.
-const AFFORDABLE_GAMES: f64 = 5000.0;
-
 impl Tuned<'_> {
     pub(super) fn steps(&self) -> Vec<Step> {
         match self.status() {
@@ -48,14 +45,21 @@ impl Tuned<'_> {
     }
 
     fn settle(&self) -> Option<Step> {
-        // Only games can be proved again without tuning on, and past the run's own cost, tuning is
-        // the better use of them.
+        // Only games can be proved again without tuning on.
         let count = self.task().games().and(self.course.count_to_settle())?;
-        let affordable = self.course.ledger.spent.cost.games().max(AFFORDABLE_GAMES);
+        if let Some(lost) = self.course.refutation(self.proof()?.generation) {
+            let flag = Limit::from_words(lost.limit.as_deref()?)?.flag();
+            return Some(self.step(
+                "Play more games at the limit where it lost",
+                "prove",
+                &format!(" {flag}"),
+            ));
+        }
         let limit = self.proof()?.limit.as_deref().and_then(Limit::from_words);
         let limit = limit.map(|limit| format!(" {}", limit.flag()));
         let flags = format!(" --games {count}{}", limit.unwrap_or_default());
-        let purpose = "Settle it: if the lead is real, this passes four times in five";
-        (count as f64 <= affordable).then(|| self.step(purpose, "prove", &flags))
+        let purpose =
+            "Add games to the proof: if the lead is real, so many settle it four times in five";
+        Some(self.step(purpose, "prove", &flags))
     }
 }

@@ -47,16 +47,19 @@ impl Tuned<'_> {
                 false if state.current_proof().is_some() => {
                     format!("After {spent} the champion is still that of the last proof.")
                 }
-                false if !state.champion.began_at_start => {
-                    format!("After {spent} no proof has tested the champion against the start yet.")
-                }
-                false => format!(
-                    "After {spent} the champion's lead over the start is estimated at {}{at}, which no proof has tested yet.",
-                    vocabulary.lead(Lead {
+                false => match (state.champion.lead()).and_then(|lead| {
+                    vocabulary.estimate(Lead {
                         error: self.history.standing_error(),
-                        ..state.champion.standing
+                        ..lead
                     })
-                ),
+                }) {
+                    Some(lead) => format!(
+                        "After {spent} the champion's lead over the start is estimated at {lead}{at}, which no proof has tested yet."
+                    ),
+                    None => format!(
+                        "After {spent} no proof has tested the champion against the start yet."
+                    ),
+                },
             };
         };
         if self.champion_is_start() && proof.tally.rounds() == 0 {
@@ -99,6 +102,16 @@ impl Tuned<'_> {
                 vocabulary.unit
             ));
             notes.extend(self.proof_scores());
+            let check = state
+                .checks
+                .iter()
+                .rfind(|check| check.generation == proof.generation);
+            notes.extend(check.map(|check| {
+                format!(
+                    "On a longer clock it scored {}.",
+                    measured(check, vocabulary, None)
+                )
+            }));
             if let (Some(games), Some(_)) = (games, &proof.limit) {
                 notes.push(format!(
                     "The run itself was tuned at {}.",

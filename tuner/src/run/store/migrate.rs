@@ -46,7 +46,9 @@ pub(super) fn from_format_1(checkpoint: &mut Value, plan: &mut Plan) -> Result<(
     evaluations["faults"] = old["scoreboard"]["faults"].clone();
     evaluations["measurements"] = or(&old["scoreboard"]["measurements"], json!([]));
     let mut state: State = read(&match (plan.task.is_exact(), plan.kind) {
-        (false, Kind::Tune(kind)) => tuning(&old, ledger, evaluations, plan.strategy(kind)?)?,
+        (false, Kind::Tune(kind)) => {
+            tuning(&old, ledger, evaluations, (plan, plan.strategy(kind)?))?
+        }
         _ => minimizing(&old, ledger, evaluations, plan)?,
     })?;
     if let State::Tune(saved) = &mut state {
@@ -60,10 +62,11 @@ fn tuning(
     old: &Value,
     ledger: Value,
     evaluations: Value,
-    mut strategy: Box<dyn Strategy>,
+    (plan, mut strategy): (&Plan, Box<dyn Strategy>),
 ) -> Result<Value> {
     let (mut course, mut judge) = (ledger.clone(), old["objective"].clone());
     course["spent_when_proved"] = spent(&ledger["spent_when_proved"])?;
+    (course["duel_pace"], course["checks"]) = (ledger["pace"].clone(), json!([]));
     course["period"] = ledger["leg"].clone();
     course["period"]["start"] = spent(&ledger["leg"]["start"])?;
     course["is_probing"] = json!(ledger["probing"]["round"].is_object());
@@ -74,7 +77,9 @@ fn tuning(
     let judge = if judge["tuning"].is_object() {
         let due = [&ledger["leg"]["fits"], &ledger["leg"]["start"]["count"]];
         judge["fits"] = json!({ "due": due, "probing": ledger["probing"] });
-        judge["cheap_games"] = or(&ledger["cheap_games"], json!([]));
+        let cheap: Vec<u64> = read(&or(&ledger["cheap_games"], json!([])))?;
+        let rungs = plan.config().ladder.iter().map(|rung| rung.limit.0.spec());
+        judge["other_games"] = rungs.zip(cheap).collect();
         judge["proof_openings"] = or(&judge["proof_openings"], json!([]));
         judge["counters"] = old["scoreboard"].clone();
         json!({ "games": judge })
@@ -82,7 +87,7 @@ fn tuning(
         json!({ "scores": [evaluations, judge] })
     };
     course["ledger"] = ledger;
-    strategy.restore(old["strategy"].clone())?;
+    strategy.restore(of_today(&old["strategy"], strategy.save())?)?;
     let (portrait, strategy) = (strategy.portrait(), strategy.save());
     Ok(
         json!({ "tune": { "course": course, "portrait": portrait, "strategy": strategy, "judge": judge } }),
@@ -102,7 +107,7 @@ fn minimizing(old: &Value, ledger: Value, evaluations: Value, plan: &mut Plan) -
         Some(search) if was_adaptive && best.len() == plan.space.len() => {
             search.adopt(&plain.plain_values(&best))
         }
-        Some(search) => search.restore(old["strategy"].clone())?,
+        Some(search) => search.restore(of_today(&old["strategy"], search.save())?)?,
         None => {}
     }
     let mut portrait = Portrait {
@@ -128,6 +133,27 @@ fn minimizing(old: &Value, ledger: Value, evaluations: Value, plan: &mut Plan) -
         "needs_start": needs_start, "idle": or(&ledger["idle"], json!(0)), "ledger": ledger, "portrait": portrait,
         "search": search.map(|one| one.save()), "evaluations": evaluations, "fit": fit,
     } }))
+}
+
+/// The state of a strategy. The heir of format 1 was another, so a `fresh` one begins at its parent.
+fn of_today(old: &Value, mut fresh: Value) -> Result<Value> {
+    let parent: Vec<f64> = match old["version"].as_str() {
+        Some("heir-1" | "heir-2") => read(&old["parent"])?,
+        Some("ladder-1") => read(&old["lines"][0]["parent"])?,
+        _ => return Ok(old.clone()),
+    };
+    let weights = fresh
+        .get_mut("weights")
+        .and_then(Value::as_array_mut)
+        .filter(|all| all.len() == parent.len());
+    for (weight, value) in weights
+        .ok_or_else(|| Error::input("its parent has other weights than the run"))?
+        .iter_mut()
+        .zip(parent)
+    {
+        weight["origin"] = json!(value);
+    }
+    Ok(fresh)
 }
 
 /// The cost was the count, and so many thousandths `extra`.

@@ -63,7 +63,7 @@ impl Classic {
 
     /// The lead over the parent that luck alone would give the survivor.
     fn lucky_lead(&self, results: &Results) -> f64 {
-        let Results::Pairs(scores) = results else {
+        let (Results::Pairs(scores) | Results::Hinted { scores, .. }) = results else {
             return 0.0;
         };
         let (players, rounds) = field(&self.settings);
@@ -96,6 +96,7 @@ impl Strategy for Classic {
         });
         let pairings = tournament::round_robin(players, rounds);
         Generation {
+            whole: 0,
             candidates,
             pairings,
         }

@@ -2,29 +2,25 @@
 
 mod classic;
 mod heir;
-
 mod one_at_a_time;
-
 mod rehearsal;
-
 mod scaled;
 mod settings;
 mod spsa;
-
 #[cfg(test)]
 mod tests;
 mod tournament;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::heir::Lessons;
-#[cfg(test)]
+pub(crate) use self::heir::children_for;
 pub(crate) use self::rehearsal::rehearse;
-pub(crate) use self::rehearsal::rehearse_on_ladder;
+
 pub(crate) use self::scaled::on_any_scale;
 pub(crate) use self::settings::Settings;
+pub(crate) use self::tournament::scores as pair_scores;
 use crate::base::error::{Error, Result};
-use crate::base::ledger::{Insight, Portrait};
+use crate::base::ledger::Portrait;
 use crate::base::space::{Space, mutation};
 use crate::base::stored;
 use crate::base::streams::Stream;
@@ -59,6 +55,8 @@ pub(crate) struct Generation {
     pub candidates: Vec<Vec<f64>>,
     /// One entry for each pair of games, as indices of candidates.
     pub pairings: Vec<(usize, usize)>,
+    /// So many of the first pairings must be played to the end.
+    pub whole: usize,
 }
 
 /// What an objective says of a generation.
@@ -66,6 +64,8 @@ pub(crate) struct Generation {
 pub(crate) enum Results {
     /// For each pairing, the score of its first player, from 0 to 1.
     Pairs(Vec<f64>),
+    /// The same from games that may have been cut short, and a second, less noisy opinion of each.
+    Hinted { scores: Vec<f64>, hints: Vec<f64> },
     /// For each candidate, its value. Higher is better; a failure is negative infinity.
     Values(Vec<f64>),
 }
@@ -74,11 +74,6 @@ pub(crate) enum Results {
 pub(crate) trait Strategy {
     /// Breeds a generation. `progress` runs from 0 to 1 over the run, and never falls.
     fn ask(&mut self, progress: f64, rng: &mut Stream) -> Generation;
-
-    /// Where the generation that `ask` just gave is to be played: 0 is the target.
-    fn rung(&self) -> usize {
-        0
-    }
 
     /// Learns from the generation that `ask` just gave.
     fn tell(&mut self, generation: &Generation, results: &Results);
@@ -97,14 +92,11 @@ pub(crate) trait Strategy {
 
     fn portrait(&self) -> Portrait;
 
-    /// What it has learned on each rung, where another run can use that.
-    fn lessons(&self) -> Vec<Lessons> {
-        Vec::new()
-    }
-
-    /// Begins at `parent`, with what an earlier run has learned on each rung.
-    fn inherit(&mut self, parent: &[f64], _lessons: &[Option<Lessons>]) {
+    /// Begins at `parent`, with what the same strategy has saved in an `earlier` run, whose results
+    /// have so much `worth`. Gives the number of weights that this has evidence on.
+    fn inherit(&mut self, parent: &[f64], _earlier: &serde_json::Value, _worth: f64) -> usize {
         self.adopt(parent);
+        0
     }
 
     /// All that `restore` needs to go on exactly, between a `tell` and the next `ask`.
@@ -126,9 +118,6 @@ pub(crate) fn build(kind: Kind, space: &Space, settings: &Settings) -> Result<Bo
         return Err(Error::input("there is no parameter to tune"));
     }
     Ok(match kind {
-        Kind::Heir if !settings.rung_costs.is_empty() => {
-            Box::new(heir::Ladder::new(space, settings))
-        }
         Kind::Heir => Box::new(heir::Heir::new(space, settings)),
         Kind::Classic => Box::new(classic::Classic::new(space, settings)),
         Kind::Spsa => Box::new(spsa::Spsa::new(space, settings)),

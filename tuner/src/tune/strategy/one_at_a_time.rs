@@ -87,6 +87,7 @@ impl Strategy for OneAtATime {
         candidates.resize(candidates.len().max(2), self.state.parent.clone());
         let pairings = tournament::round_robin(candidates.len(), rounds);
         Generation {
+            whole: 0,
             candidates,
             pairings,
         }

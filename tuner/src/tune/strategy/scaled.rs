@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Generation, Kind, Lessons, Results, Settings, Strategy, build};
+use super::{Generation, Kind, Results, Settings, Strategy, build};
 use crate::base::error::Result;
 use crate::base::ledger::{Insight, Portrait};
-use crate::base::space::{Favours, Parameter, Plain, Scale, Space};
+use crate::base::space::{Favours, Parameter, Plain, Space};
 use crate::base::streams::Stream;
 
 /// The step of a choice's favour. SPSA never widens its mutations, so its own must be wide enough
@@ -39,16 +39,6 @@ pub(crate) fn on_any_scale(
     }))
 }
 
-impl Scaled {
-    /// A stand-in means something only in its own run.
-    fn of_plain_only(&self, mut lessons: Lessons) -> Lessons {
-        let others = self.view.parts().map(|(one, _)| one);
-        let others = others.filter(|one| one.scale != Scale::Linear || one.is_pinned());
-        others.for_each(|one| lessons.forget(&one.name));
-        lessons
-    }
-}
-
 impl Strategy for Scaled {
     fn ask(&mut self, progress: f64, rng: &mut Stream) -> Generation {
         let mut generation = self.inner.ask(progress, rng);
@@ -57,10 +47,6 @@ impl Strategy for Scaled {
         let values = |plain: &mut Vec<f64>| view.draw(plain, &parent, rng);
         generation.candidates = self.asked.iter_mut().map(values).collect();
         generation
-    }
-
-    fn rung(&self) -> usize {
-        self.inner.rung()
     }
 
     fn tell(&mut self, generation: &Generation, results: &Results) {
@@ -87,17 +73,15 @@ impl Strategy for Scaled {
 
     fn portrait(&self) -> Portrait {
         let plain = self.inner.portrait();
-        let insight = |(parameter, place): (&Parameter, Range<usize>)| {
+        let insight = |(_, place): (&Parameter, Range<usize>)| {
             let own = &plain.insights[place];
-            let value = |plain: f64| parameter.value_of(plain);
+            let clearest = own
+                .iter()
+                .map(|one| one.clarity)
+                .max_by(|a, b| a.abs().total_cmp(&b.abs()));
             Insight {
-                interval: match own {
-                    [only] => (value(only.interval.0), value(only.interval.1)),
-                    _ => (parameter.min, parameter.max),
-                },
                 worth: own.iter().map(|one| one.worth).sum(),
-                sensitivity: own.iter().map(|one| one.sensitivity).fold(0.0, f64::max),
-                carry: own.first().and_then(|one| one.carry),
+                clarity: clearest.unwrap_or(0.0),
             }
         };
         let parts = self.view.parts().filter(|_| !plain.insights.is_empty());
@@ -108,16 +92,10 @@ impl Strategy for Scaled {
         }
     }
 
-    fn lessons(&self) -> Vec<Lessons> {
-        let all = self.inner.lessons().into_iter();
-        all.map(|lessons| self.of_plain_only(lessons)).collect()
-    }
-
-    fn inherit(&mut self, parent: &[f64], lessons: &[Option<Lessons>]) {
-        let usable = |lessons: &Option<Lessons>| Some(self.of_plain_only(lessons.clone()?));
-        let lessons: Vec<_> = lessons.iter().map(usable).collect();
-        self.inner
-            .inherit(&self.view.plain_values(parent), &lessons);
+    fn inherit(&mut self, parent: &[f64], earlier: &serde_json::Value, worth: f64) -> usize {
+        let known = (self.inner).inherit(&self.view.plain_values(parent), earlier, worth);
+        // A choice has several stand-ins.
+        known.min(self.view.parts().count())
     }
 
     fn save(&self) -> serde_json::Value {

@@ -11,12 +11,14 @@ const MOST_ROUNDS: usize = 1000;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {
-    /// Children in a generation: 24 for `classic` and `heir`, and 16 for `spsa`. `heir` has 8
-    /// where values are measured. Twins come in twos, so an odd number is rounded up for them.
+    /// Children in a generation: 24 for `classic`, and 16 for `spsa`. `heir` has more in a longer
+    /// run, and 8 where values are measured. Twins come in twos, so an odd number is rounded up for them.
     pub children: Option<usize>,
-    /// Pairs that two players play when they meet: 1 for `classic` and `spsa`, 8 for
-    /// `one-at-a-time`, and 3 for the twins of `heir`.
+    /// Pairs that two players play when they meet: 8 for `one-at-a-time`, and otherwise 1. `heir`
+    /// has 3 where each player needs a process of its own.
     pub rounds: Option<usize>,
+    /// Whether the games of generations may be cut short: they are under `heir` alone.
+    pub short_games: Option<bool>,
     /// Whether a kick starts a new cycle when the parent has stopped improving.
     pub kicks: bool,
     /// `classic`: the chance that a child changes a weight, besides the one that it must change.
@@ -30,9 +32,6 @@ pub(crate) struct Settings {
     /// Whether results are noisy measurements, one for each candidate, in place of games.
     #[serde(skip)]
     pub measured: bool,
-    /// What a game on each rung below the target costs, in games at the target; the dearest first.
-    #[serde(skip)]
-    pub rung_costs: Vec<f64>,
 }
 
 impl Default for Settings {
@@ -40,13 +39,13 @@ impl Default for Settings {
         Self {
             children: None,
             rounds: None,
+            short_games: None,
             kicks: true,
             mutation_rate: 0.3,
             patience: 10,
             c_scale: 1.0,
             r_end: 0.002,
             measured: false,
-            rung_costs: Vec::new(),
         }
     }
 }

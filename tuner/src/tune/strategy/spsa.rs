@@ -130,6 +130,7 @@ impl Strategy for Spsa {
             .flat_map(|k| std::iter::repeat_n((2 * k, 2 * k + 1), rounds))
             .collect();
         Generation {
+            whole: 0,
             candidates,
             pairings,
         }

@@ -11,9 +11,12 @@ pub(super) fn round_robin(players: usize, rounds: usize) -> Vec<(usize, usize)> 
 }
 
 /// The score of each pairing. Where values were measured, the higher one wins outright.
-pub(super) fn scores(generation: &Generation, results: &Results) -> Vec<f64> {
+pub(crate) fn scores(generation: &Generation, results: &Results) -> Vec<f64> {
     match results {
         Results::Pairs(scores) => scores.clone(),
+        Results::Hinted { scores, hints } => (scores.iter().zip(hints))
+            .map(|(score, hint)| score.midpoint(*hint))
+            .collect(),
         Results::Values(values) => (generation.pairings.iter())
             .map(|&(a, b)| match values[a].partial_cmp(&values[b]) {
                 Some(Ordering::Greater) => 1.0,
@@ -28,9 +31,9 @@ pub(super) fn scores(generation: &Generation, results: &Results) -> Vec<f64> {
 pub(super) fn totals(generation: &Generation, results: &Results) -> Vec<f64> {
     match results {
         Results::Values(values) => values.clone(),
-        Results::Pairs(scores) => {
+        Results::Pairs(_) | Results::Hinted { .. } => {
             let mut points = vec![0.0; generation.candidates.len()];
-            for (&(a, b), score) in generation.pairings.iter().zip(scores) {
+            for (&(a, b), score) in generation.pairings.iter().zip(scores(generation, results)) {
                 points[a] += score;
                 points[b] += 1.0 - score;
             }

@@ -33,7 +33,18 @@ impl Auditor {
 fn is_same(a: &PairResult, b: &PairResult) -> bool {
     let mut games = a.0.iter().zip(&b.0);
     games.all(|(a, b)| {
-        (a.white_half_points, a.ending, a.nodes, &a.positions)
-            == (b.white_half_points, b.ending, b.nodes, &b.positions)
+        (
+            a.white_half_points,
+            a.ending,
+            a.nodes,
+            &a.scores,
+            &a.positions,
+        ) == (
+            b.white_half_points,
+            b.ending,
+            b.nodes,
+            &b.scores,
+            &b.positions,
+        )
     })
 }

@@ -82,6 +82,7 @@ pub(super) fn result_with(white_half_points: u8) -> PairResult {
     let game = |white_half_points| GameResult {
         white_half_points,
         ending: Ending::Checkmate,
+        scores: Vec::new(),
         nodes: 0,
         fault: None,
         positions: Vec::new(),

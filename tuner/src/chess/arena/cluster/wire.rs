@@ -11,7 +11,7 @@ use crate::chess::game::Rules;
 use crate::chess::probing::{ProbeJob, ProbeResult};
 
 /// Raised whenever a message, or the way that a pair is played, changes.
-pub(super) const PROTOCOL: u32 = 3;
+pub(super) const PROTOCOL: u32 = 4;
 pub(super) const SUBJECT_PREFIX: &str = "highlander.";
 /// Each run announces itself here.
 pub(super) const OFFERS: &str = "highlander.offers";

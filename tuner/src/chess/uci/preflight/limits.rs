@@ -8,7 +8,7 @@ use highlander_engine::Position;
 use super::explain;
 use crate::base::error::{Error, Result};
 use crate::base::stop;
-use crate::chess::game::{FaultKind, Game, Go, Limit, Player, TimeControl, Trouble};
+use crate::chess::game::{FaultKind, Game, Go, Limit, Player, Rules, TimeControl, Trouble, play};
 use crate::chess::uci::{UciEngine, UciPlayer};
 
 /// A quiet middlegame, which no engine has a book move or a quick answer for.
@@ -62,7 +62,40 @@ pub(crate) fn choose_limit(engines: &[(&UciEngine, &[f64])]) -> Result<Limit> {
 
 /// Whether the engine honours a limit of nodes.
 pub(crate) fn counts_nodes(engine: &UciEngine, values: &[f64]) -> Result<bool> {
-    Ok(complaint(engine, values, usual_limits()[0])?.is_none())
+    honours(engine, values, usual_limits()[0])
+}
+
+pub(crate) fn honours(engine: &UciEngine, values: &[f64], limit: Limit) -> Result<bool> {
+    Ok(complaint(engine, values, limit)?.is_none())
+}
+
+/// The share of a clock that the engine spends in a game against itself, or why it cannot play on it.
+pub(crate) fn try_clock(
+    engine: &UciEngine,
+    values: &[f64],
+    control: TimeControl,
+) -> Result<Result<f64, String>> {
+    if let Some(cause) = complaint(engine, values, Limit::Clock(control))? {
+        return Ok(Err(cause));
+    }
+    let [mut white, mut black] =
+        [(); 2].map(|()| UciPlayer::new(Arc::new(engine.clone()), values.into()));
+    let opening = Position::from_fen(PROBE).map_err(Error::failure)?;
+    let played = play(
+        [&mut white, &mut black],
+        &opening,
+        Rules::new(Limit::Clock(control)),
+    )?;
+    if let Some((_, fault)) = played.fault {
+        return Ok(Err(format!(
+            "it lost a game ({}): {}",
+            fault.kind.name(),
+            fault.cause
+        )));
+    }
+    let spent: Duration = played.replies.iter().map(|reply| reply.elapsed).sum();
+    let had = 2 * control.base + control.increment * played.replies.len() as u32;
+    Ok(Ok(spent.div_duration_f64(had)))
 }
 
 /// Refuses a limit that the engine does not honour, and names one that it does.

@@ -9,10 +9,12 @@ use super::{Greeting, HASH, OptionKind, UciEngine, UciPlayer};
 use crate::base::error::{Error, Result};
 use crate::base::stop;
 use crate::chess::game::{Player, Trouble};
-pub(crate) use effects::examine;
+pub(crate) use effects::{Effects, examine};
 #[cfg(feature = "cluster")]
 pub(crate) use limits::PROBE;
-pub(crate) use limits::{check_limit, choose_limit, counts_nodes, score_warning};
+pub(crate) use limits::{
+    check_limit, choose_limit, counts_nodes, honours, score_warning, try_clock,
+};
 
 const SMALL_TABLE_MEGABYTES: f64 = 4.0;
 

@@ -1,280 +1,410 @@
-//! Breeds the next parent from all results so far. docs/method.md explains the whole.
+//! The default strategy: twins show slopes, the parent shows what mutations cost, and the heir
+//! moves each weight toward its believed best value. docs/method.md explains the whole.
 
 mod belief;
-mod carry;
-mod distance;
-mod ladder;
-mod learning;
-mod lessons;
-mod model;
-mod noise;
-mod plan;
-mod scouts;
-mod sizing;
-mod state;
-mod twins;
+mod evidence;
+mod outcomes;
 
-pub(super) use self::ladder::Ladder;
-pub(crate) use self::lessons::Lessons;
-use self::model::Model;
-use self::noise::{NoiseEstimate, USUAL_NOISE};
-use self::plan::Plan;
-use self::twins::TwinPairings;
-use super::{Generation, Insight, Results, Settings, Strategy, mutation};
+use rand::Rng;
+use serde::{Deserialize, Serialize};
+
+use self::evidence::Evidence;
+use self::outcomes::Noise;
+use super::{Generation, Results, Settings, Strategy};
 use crate::base::error::Result;
-use crate::base::space::{Parameter, Space};
+use crate::base::ledger::{Insight, Portrait};
+use crate::base::space::{Effect, Parameter, Space, mutation};
+use crate::base::stats::PAIR_DEVIATION;
+use crate::base::stored;
 use crate::base::streams::Stream;
 
-/// A cycle is young for this many results.
-const YOUTH: f64 = 150.0;
-/// How far a lopsided peak typically misleads, as a share of the size of mutations.
-const LOPSIDEDNESS: f64 = 0.3;
-/// A cycle has converged when no more Elo than this is in doubt, after at least so many results.
-const SETTLED_ELO: f64 = 0.5;
-const SETTLED_RESULTS: f64 = 1000.0;
+const CHILDREN: usize = 48;
+/// A run of so many games has one child more, and no run has fewer generations or more children than these.
+const GAMES_PER_CHILD: f64 = 200.0;
+const FEWEST_GENERATIONS: f64 = 40.0;
+const MOST_CHILDREN: f64 = 512.0;
+const MEASURED_CHILDREN: usize = 8;
+/// The parent meets a child for every so many couples, and more in its first generations.
+const COUPLES_PER_MEETING: usize = 12;
+const FIRST_MEETINGS: usize = 4;
+const FIRST_GENERATIONS: u64 = 6;
+/// The share of couples whose games are never cut short. Only those can try time management.
+const WHOLE_SHARE: f64 = 1.0 / 12.0;
+const WHOLE_SHARE_ON_CLOCK: f64 = 1.0 / 6.0;
 
-/// What is made of a start about which the evidence is weak.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Temper {
-    /// It is taken to be good, and mutations shrink. This suits measurements, whose noise is soon
-    /// outgrown. Runs of games that were saved as `heir-1` keep it too.
-    Wary,
-    /// It is taken to hold a gain that the run could prove, until scouts find none.
-    Bold,
-}
-
-/// What starts afresh with a kick.
-#[derive(Clone, Copy, Debug, Default)]
-struct Cycle {
-    /// The progress of the run at which it began.
-    began: f64,
-    /// The pairs, or meetings where values are measured, that it has learned from.
-    results: f64,
-    /// How many of those came before the last adoption.
-    adopted_at: f64,
-    /// How many of them came from an earlier run.
-    inherited: f64,
-    /// The mutation of an average weight, in steps; zero before the first generation.
-    size: f64,
-}
+/// The size of the first mutations, and the most that any have, in steps.
+const FIRST_SIZE: f64 = 6.0;
+const LARGEST_SIZE: f64 = 300.0;
+/// A child is made weaker than its parent by this times weights / √meetings, within the bounds, in
+/// deviations of the noise. Wider mutations show more, and a lopsided peak misleads them more.
+const COST: f64 = 1.6;
+const COSTS: [f64; 2] = [0.3, 1.5];
+/// No mutation is wider than this share of its weight's range.
+const WIDEST: f64 = 0.22;
+/// What is left of the cost, and of the widest mutation, at the end of a cycle.
+const LAST_COST: f64 = 0.3;
+const LAST_WIDEST: f64 = 0.5;
+/// The heir moves a weight by at most this share of a mutation.
+const STRIDE: f64 = 0.4;
+/// A cycle has converged when more evidence could gain less than so many Elo.
+const SETTLED_ELO: f64 = 1.0;
 
 pub(super) struct Heir {
-    temper: Temper,
     space: Space,
-    steps: Vec<f64>,
-    twins: TwinPairings,
-    /// Real even where a weight is whole, so that small moves add up.
-    parent: Vec<f64>,
-    /// Where the best values are expected before any evidence.
-    origin: Vec<f64>,
-    model: Model,
-    noise: NoiseEstimate,
-    cycle: Cycle,
+    couples: usize,
+    rounds: usize,
+    state: State,
+}
+
+#[derive(Serialize, Deserialize)]
+struct State {
+    weights: Vec<Weight>,
+    noise: Noise,
+    /// Being u steps from its best value costs a weight ½·h·u² of outcome. This is ln h, and its variance.
+    curvature: (f64, f64),
+    /// How many of the weights seem to lie at each distance from their best values.
+    distances: belief::Shares,
+    /// The correlation of the noise in results and in hints, once there have been hints.
+    agreement: Option<f64>,
+    generations: u64,
+    /// Meetings in the whole run, and since this cycle began.
+    meetings: [f64; 2],
     progress: f64,
-    /// On a ladder, the cost of the pairs of all rungs so far, in pairs at the target.
-    outlay: Option<f64>,
-    plan: Plan,
+    /// The progress at which this cycle began.
+    began: f64,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Weight {
+    name: String,
+    step: f64,
+    /// Where the cycle began. All else is in steps from there.
+    origin: f64,
+    parent: f64,
+    evidence: Evidence,
+}
+
+impl Weight {
+    fn at(parameter: &Parameter, origin: f64) -> Self {
+        Self {
+            name: parameter.name.clone(),
+            step: parameter.step(),
+            origin,
+            parent: 0.0,
+            evidence: Evidence::default(),
+        }
+    }
+
+    fn value(&self, steps: f64) -> f64 {
+        (self.origin + steps * self.step).clamp(-mutation::LARGEST, mutation::LARGEST)
+    }
+
+    fn steps(&self, value: f64) -> f64 {
+        (value - self.origin) / self.step
+    }
+}
+
+fn shape(settings: &Settings) -> (usize, usize) {
+    let usual = if settings.measured {
+        MEASURED_CHILDREN
+    } else {
+        CHILDREN
+    };
+    (
+        settings.children.unwrap_or(usual).div_ceil(2),
+        settings.rounds.unwrap_or(1),
+    )
+}
+
+/// The children that suit a run of so many `games`, if twins meet so many `rounds`.
+pub(crate) fn children_for(games: f64, rounds: usize) -> usize {
+    let games_each = (games / GAMES_PER_CHILD)
+        .max(CHILDREN as f64)
+        .min(games / FEWEST_GENERATIONS);
+    2 * (games_each / rounds as f64 / 2.0)
+        .clamp(MEASURED_CHILDREN as f64 / 2.0, MOST_CHILDREN / 2.0) as usize
+}
+
+fn parent_meetings(couples: usize, generations: u64) -> usize {
+    let least = if generations < FIRST_GENERATIONS {
+        FIRST_MEETINGS
+    } else {
+        1
+    };
+    couples
+        .div_ceil(COUPLES_PER_MEETING)
+        .max(least)
+        .min(couples)
 }
 
 pub(super) fn pairs_per_generation(settings: &Settings) -> usize {
-    TwinPairings::new(settings).most_pairs()
+    let (couples, rounds) = shape(settings);
+    (couples + parent_meetings(couples, 0)) * rounds
 }
 
 impl Heir {
     pub fn new(space: &Space, settings: &Settings) -> Self {
-        let start: Vec<f64> = space.iter().map(|one| one.clamp(one.start)).collect();
-        Self {
-            temper: if settings.measured {
-                Temper::Wary
-            } else {
-                Temper::Bold
-            },
-            space: space.clone(),
-            steps: space.iter().map(Parameter::step).collect(),
-            twins: TwinPairings::new(settings),
-            parent: start.clone(),
-            origin: start,
-            model: Model::new(space.len()),
-            noise: NoiseEstimate::default(),
-            cycle: Cycle::default(),
+        let (couples, rounds) = shape(settings);
+        let state = State {
+            weights: space
+                .iter()
+                .map(|one| Weight::at(one, one.clamp(one.start)))
+                .collect(),
+            noise: Noise::default(),
+            curvature: (0.0, outcomes::UNKNOWN_CURVATURE),
+            distances: belief::first_shares(),
+            agreement: None,
+            generations: 0,
+            meetings: [0.0; 2],
             progress: 0.0,
-            outlay: None,
-            plan: Plan::default(),
+            began: 0.0,
+        };
+        let rounds = if settings.measured { 1 } else { rounds };
+        Self {
+            space: space.clone(),
+            couples,
+            rounds,
+            state,
         }
     }
 
-    fn in_steps(&self, values: &[f64]) -> Vec<f64> {
-        (values.iter().zip(&self.origin).zip(&self.steps))
-            .map(|((value, origin), step)| (value - origin) / step)
-            .collect()
+    fn weights(&self) -> impl Iterator<Item = (&Parameter, &Weight)> {
+        self.space.iter().zip(&self.state.weights)
     }
 
-    fn believe(&mut self) {
-        self.model.believe(&self.in_steps(&self.parent));
+    /// What is left of something that shrinks to `last` over a cycle.
+    fn shrunk(&self, last: f64) -> f64 {
+        libm::pow(
+            last,
+            mutation::cycle_progress(self.state.progress, self.state.began),
+        )
     }
 
-    /// Starts again from the values of `new` that differ from `old`. Their slopes were measured
-    /// elsewhere and would pull them back, so they go.
-    fn adopt_changes(&mut self, old: &[f64], new: &[f64]) {
-        let new = self.space.nearest(new);
-        let changed: Vec<usize> = (0..new.len()).filter(|&at| old[at] != new[at]).collect();
-        // What is believed of the typical weight holds as long as most stay.
-        if self.temper == Temper::Wary || 2 * changed.len() > new.len() {
-            (self.parent, self.origin) = (new.clone(), new);
-            self.model.forget_slopes(self.cycle.size);
-            self.cycle.adopted_at = self.cycle.results;
-        } else {
-            for at in changed {
-                (self.parent[at], self.origin[at]) = (new[at], new[at]);
-                self.model.evidence[at].forget_slope();
+    /// The size of mutations, in steps, at which a child is as much weaker as it should be.
+    fn size(&self) -> f64 {
+        let (state, count) = (&self.state, self.space.len() as f64);
+        if !state.noise.is_known() {
+            return FIRST_SIZE;
+        }
+        let expected = state.meetings[0].max(1.0) / state.progress.clamp(1e-9, 1.0);
+        let cost = (COST * count / expected.sqrt()).clamp(COSTS[0], COSTS[1]);
+        let cost = cost * self.shrunk(LAST_COST) * state.noise.deviation();
+        (2.0 * cost / count / self.curvature())
+            .sqrt()
+            .min(LARGEST_SIZE)
+    }
+
+    /// That size for each weight, within its range.
+    fn sizes(&self) -> Vec<f64> {
+        let (size, widest) = (self.size(), WIDEST * self.shrunk(LAST_WIDEST));
+        let of = |(parameter, weight): (&Parameter, &Weight)| {
+            let least = 0.5 * f64::from(parameter.integer);
+            size.min((widest * parameter.range()).max(least) / weight.step)
+        };
+        self.weights().map(of).collect()
+    }
+
+    fn curvature(&self) -> f64 {
+        libm::exp(self.state.curvature.0)
+    }
+
+    /// Two children that differ from the parent by the same amounts, in opposite directions.
+    fn twins(&self, sizes: &[f64], is_whole: bool, rng: &mut Stream) -> [Vec<f64>; 2] {
+        let mut twins = [Vec::new(), Vec::new()];
+        for ((parameter, weight), size) in self.weights().zip(sizes) {
+            let change = if rng.random() { *size } else { -size };
+            for (twin, side) in twins.iter_mut().zip([1.0, -1.0]) {
+                // What changed no search may manage time, and in a game that is cut short, spending that would be free.
+                twin.push(match parameter.effect != Effect::Seen && !is_whole {
+                    true => parameter.nearest(weight.value(weight.parent)),
+                    false => {
+                        parameter.round_at_random(weight.value(weight.parent + side * change), rng)
+                    }
+                });
             }
         }
-        self.believe();
+        if twins[0] == twins[1] {
+            mutation::nudge(&self.space, &mut twins[1], self.size(), rng);
+        }
+        twins
     }
 
-    /// Starts a new cycle at `parent`.
-    fn restart(&mut self, parent: Vec<f64>) {
-        self.model = Model::new(self.space.len());
-        self.noise = NoiseEstimate::default();
-        self.cycle = Cycle {
-            began: self.progress,
-            ..Cycle::default()
-        };
-        self.parent = self.space.nearest(&parent);
-        self.origin.clone_from(&self.parent);
-        self.model.forget_slopes(0.0);
-        self.believe();
+    fn beliefs(&self) -> (Vec<belief::Belief>, belief::Shares) {
+        let State {
+            weights,
+            noise,
+            distances,
+            agreement,
+            ..
+        } = &self.state;
+        let all: Vec<_> = weights.iter().map(|weight| weight.evidence).collect();
+        let slopes = evidence::slopes(&all, *agreement);
+        let has_effect = self.space.iter().map(|one| one.effect != Effect::Unseen);
+        belief::believe(
+            slopes.into_iter().zip(has_effect),
+            self.curvature(),
+            noise.deviation(),
+            *distances,
+        )
     }
 
-    /// How much more one of our generations can be trusted to change than one of 12 couples.
-    fn stride(&self) -> f64 {
-        (self.twins.couples as f64 / 12.0).sqrt().clamp(1.0, 4.0)
-    }
-
-    fn has_converged(&self) -> bool {
-        let has_time_for_another = self.progress - self.cycle.began <= 1.0 - self.progress;
-        let elo = self.noise.spread(self.twins.measured) / USUAL_NOISE;
-        self.cycle.results - self.cycle.adopted_at >= SETTLED_RESULTS
-            && self.model.elo_in_doubt(self.cycle.size) < SETTLED_ELO * elo
-            && has_time_for_another
-    }
-
-    fn mutation_size(&self) -> f64 {
-        self.cycle.size
-    }
-
-    fn insights(&self) -> Option<Vec<Insight>> {
-        let (start, parent) = (
-            self.in_steps(&self.space.start()),
-            self.in_steps(&self.parent()),
-        );
-        // Measurements are reported in their own units; `outcomes` took a quarter of them.
-        let unit = if self.twins.measured {
-            4.0 * self.noise.unit
-        } else {
-            1.0
-        };
-        let insight = |(index, parameter): (usize, &Parameter)| {
-            let belief = &self.model.beliefs[index];
-            let value = |u: f64| parameter.clamp(self.origin[index] + u * self.steps[index]);
-            let margin = 1.96 * libm::hypot(belief.deviation(), LOPSIDEDNESS * self.cycle.size);
-            Insight {
-                interval: (value(belief.best() - margin), value(belief.best() + margin)),
-                worth: unit * (belief.elo_at(parent[index]) - belief.elo_at(start[index])),
-                sensitivity: unit * 0.5 * belief.h,
-                carry: self.model.carry.get(index).copied(),
-            }
-        };
-        Some(self.space.iter().enumerate().map(insight).collect())
+    /// Moves each weight toward its believed best value.
+    fn succeed(&mut self, sizes: &[f64]) {
+        let (beliefs, distances) = self.beliefs();
+        self.state.distances = distances;
+        let all = self.space.iter().zip(&mut self.state.weights);
+        for ((parameter, weight), (belief, size)) in all.zip(beliefs.iter().zip(sizes)) {
+            let stride = (belief.best - weight.parent).clamp(-STRIDE * size, STRIDE * size);
+            let moved = if belief.is_held {
+                0.0
+            } else {
+                weight.parent + stride
+            };
+            weight.parent = weight.steps(parameter.clamp(weight.value(moved)));
+        }
     }
 }
 
 impl Strategy for Heir {
     fn ask(&mut self, progress: f64, rng: &mut Stream) -> Generation {
-        self.progress = progress;
-        let progress = mutation::cycle_progress(progress, self.cycle.began);
-        self.size_mutations(progress);
-        let mut candidates = vec![self.parent()];
-        for _ in 0..self.twins.couples {
-            candidates.extend(twins::twins(
-                &self.space,
-                &self.parent,
-                &self.plan.sigma,
-                self.plan.density,
-                rng,
-            ));
+        self.state.progress = progress;
+        let has_clock = self.space.iter().any(|one| one.effect == Effect::OnClock);
+        let share = if has_clock {
+            WHOLE_SHARE_ON_CLOCK
+        } else {
+            WHOLE_SHARE
+        };
+        let whole = (share * self.couples as f64 + rng.random::<f64>()) as usize;
+        let (sizes, mut candidates) = (self.sizes(), vec![self.parent()]);
+        for couple in 0..self.couples {
+            candidates.extend(self.twins(&sizes, couple < whole, rng));
         }
-        // A line with hints has had the scale of the landscape from the rung below.
-        let is_young = self.cycle.results < YOUTH && self.model.hints.is_empty();
-        self.plan.meetings = self.twins.schedule(&mut candidates, is_young);
-        let pairs: usize = self.plan.meetings.iter().map(|one| one.pairs).sum();
-        let results = self.cycle.results;
-        if self.temper == Temper::Bold
-            && !is_young
-            && self.is_review_due(results, results + pairs as f64)
-        {
-            self.send_scouts(&mut candidates, rng);
-        }
-        let pairings = (self.plan.meetings.iter())
-            .flat_map(|meeting| std::iter::repeat_n((meeting.first, meeting.second), meeting.pairs))
+        let twins = (0..self.couples).map(|couple| (2 * couple + 1, 2 * couple + 2));
+        // The last children have short games, and one of two twins always differs from the parent.
+        let rivals = twins
+            .clone()
+            .rev()
+            .map(|(a, b)| (0, if candidates[a] == candidates[0] { b } else { a }));
+        let meetings =
+            twins.chain(rivals.take(parent_meetings(self.couples, self.state.generations)));
+        let pairings = meetings
+            .flat_map(|pair| std::iter::repeat_n(pair, self.rounds))
             .collect();
         Generation {
             candidates,
             pairings,
+            whole: whole * self.rounds,
         }
     }
 
     fn tell(&mut self, generation: &Generation, results: &Results) {
-        let Some(outcomes) = noise::outcomes(&self.plan.meetings, results) else {
-            return self.rescale(0.5);
-        };
-        if self.cycle.results == 0.0
-            && let Some(factor) = self.misjudgement(&outcomes)
-        {
-            return self.rescale(factor);
+        let sizes = self.sizes();
+        if self.learn(generation, results) {
+            self.succeed(&sizes);
         }
-        self.learn(generation, &outcomes);
-        self.breed_heir(&self.plan.sigma.clone());
     }
 
     fn parent(&self) -> Vec<f64> {
-        self.space.nearest(&self.parent)
+        let value = |(parameter, weight): (&Parameter, &Weight)| {
+            parameter.nearest(weight.value(weight.parent))
+        };
+        self.weights().map(value).collect()
     }
 
+    /// What was learned of the weights that have changed is forgotten.
     fn adopt(&mut self, parent: &[f64]) {
-        self.adopt_changes(&self.parent(), parent);
+        let (old, new) = (self.parent(), self.space.nearest(parent));
+        for (at, weight) in self.state.weights.iter_mut().enumerate() {
+            if old[at] != new[at] {
+                *weight = Weight::at(&self.space[at], new[at]);
+            }
+        }
+        self.state.meetings[1] = 0.0;
     }
 
     fn kick(&mut self, best: &[f64], rng: &mut Stream) {
-        self.restart(mutation::kicked(&self.space, best, rng));
+        let kicked = mutation::kicked(&self.space, best, rng);
+        let start = |(parameter, (best, kicked)): (&Parameter, (&f64, f64))| match parameter.effect
+        {
+            Effect::Unseen => Weight::at(parameter, parameter.nearest(*best)),
+            Effect::Seen | Effect::OnClock => Weight::at(parameter, kicked),
+        };
+        let state = &mut self.state;
+        state.weights = (self.space.iter().zip(best.iter().zip(kicked)))
+            .map(start)
+            .collect();
+        (state.distances, state.meetings[1], state.began) =
+            (belief::first_shares(), 0.0, state.progress);
     }
 
     fn pools_evidence(&self) -> bool {
         true
     }
 
-    fn lessons(&self) -> Vec<Lessons> {
-        vec![Lessons::of(self)]
-    }
-
-    fn inherit(&mut self, parent: &[f64], lessons: &[Option<Lessons>]) {
-        lessons::inherit(self, parent, lessons.first().and_then(Option::as_ref));
-    }
-
-    fn portrait(&self) -> crate::base::ledger::Portrait {
-        crate::base::ledger::Portrait {
+    fn portrait(&self) -> Portrait {
+        let (state, (beliefs, _), sizes) = (&self.state, self.beliefs(), self.sizes());
+        // A deviation of the noise is about what one pair of games measures.
+        let elo = |steps_squared: f64| {
+            let elo =
+                0.5 * self.curvature() * steps_squared * PAIR_DEVIATION / state.noise.deviation();
+            elo.min(mutation::LARGEST)
+        };
+        let insight = |(weight, belief): (&Weight, &belief::Belief)| Insight {
+            worth: elo(weight.parent.powi(2)),
+            clarity: belief.clarity,
+        };
+        let has_time_for_another = state.progress - state.began <= 1.0 - state.progress;
+        Portrait {
             parent: self.parent(),
-            mutation_size: self.mutation_size(),
-            has_converged: self.has_converged(),
-            insights: self.insights().unwrap_or_default(),
+            mutation_size: sizes.iter().sum::<f64>() / sizes.len() as f64,
+            has_converged: has_time_for_another
+                && elo(beliefs.iter().map(|belief| belief.variance).sum()) < SETTLED_ELO,
+            insights: state.weights.iter().zip(&beliefs).map(insight).collect(),
         }
     }
 
+    fn inherit(&mut self, parent: &[f64], earlier: &serde_json::Value, worth: f64) -> usize {
+        self.adopt(parent);
+        let Ok(earlier) = stored::read::<State>(earlier.clone()) else {
+            return 0;
+        };
+        let by_name = earlier.weights.iter().map(|weight| (&weight.name, weight));
+        let by_name: std::collections::HashMap<_, _> = by_name.collect();
+        let mut known = 0;
+        for (parameter, weight) in self.space.iter().zip(&mut self.state.weights) {
+            let Some(&old) = by_name
+                .get(&weight.name)
+                .filter(|old| parameter.clamp(old.origin) == old.origin)
+            else {
+                continue;
+            };
+            *weight = Weight {
+                parent: old.steps(weight.origin),
+                ..old.clone()
+            };
+            weight.evidence.fade(worth);
+            known += 1;
+        }
+        if known > 0 {
+            let state = &mut self.state;
+            (state.noise, state.curvature.0) = (earlier.noise, earlier.curvature.0);
+            (state.agreement, state.meetings[1]) = (earlier.agreement, worth * earlier.meetings[1]);
+        }
+        known
+    }
+
     fn save(&self) -> serde_json::Value {
-        state::save(self)
+        stored::write(&self.state)
     }
 
     fn restore(&mut self, state: serde_json::Value) -> Result<()> {
-        state::restore(self, state)
+        let state: State = stored::read(state)?;
+        let origins: Vec<f64> = state.weights.iter().map(|weight| weight.origin).collect();
+        stored::check_values(&self.space, &origins)?;
+        if state.weights.iter().any(|weight| weight.step <= 0.0) {
+            return Err(stored::damaged("a step in it is not positive"));
+        }
+        self.state = state;
+        Ok(())
     }
 }

@@ -6,17 +6,6 @@ use crate::tune::strategy::{Kind, Results, Settings, Strategy, build, rehearse};
 
 const SEEDS: std::ops::Range<u64> = 2000..2003;
 
-/// A fresh `heir`, or one as a run of the first release has stored it.
-fn heir_for(space: &Space, is_of_first_release: bool) -> Box<dyn Strategy> {
-    let mut heir = usual(Kind::Heir, space);
-    if is_of_first_release {
-        let mut state = heir.save();
-        state["version"] = "heir-1".into();
-        heir.restore(state).unwrap();
-    }
-    heir
-}
-
 fn tune_with(
     settings: &Settings,
     landscape: &Landscape,
@@ -92,13 +81,11 @@ fn set_steps(space: &mut Space, step: impl Fn(usize) -> f64) {
     }
 }
 
-/// The mean Elo that a fresh `heir` leaves over 20 seeds, for cases where single seeds vary too
-/// much to be held to a bound. That of the first release must leave under 15 on each of `SEEDS`.
+/// The mean Elo that is left over 20 seeds, for cases where single seeds vary too much to be held to a bound.
 fn mean_left(case: impl Fn(u64) -> (Landscape, Space)) -> f64 {
-    let left = |seed: u64, is_of_first_release: bool| {
+    let left = |seed: u64| {
         let (landscape, space) = case(seed);
-        let heir = heir_for(&space, is_of_first_release);
-        let heir = tune(heir, &landscape, &space, 5000, seed);
+        let heir = tune(usual(Kind::Heir, &space), &landscape, &space, 5000, seed);
         assert!(
             heir.portrait().mutation_size < 15.0,
             "{}",
@@ -106,8 +93,7 @@ fn mean_left(case: impl Fn(u64) -> (Landscape, Space)) -> f64 {
         );
         landscape.deficit(&heir.parent())
     };
-    assert!(SEEDS.into_iter().all(|seed| left(seed, true) < 15.0));
-    (2000..2020).map(|seed| left(seed, false)).sum::<f64>() / 20.0
+    (2000..2020).map(left).sum::<f64>() / 20.0
 }
 
 #[test]
@@ -296,26 +282,22 @@ fn an_adopted_parent_is_still_improved() {
 }
 
 #[test]
-fn insights_hold_most_best_values_and_add_up_to_the_gain() {
-    let held = |seed: u64, is_of_first_release: bool| {
+fn clear_evidence_points_toward_the_best_value() {
+    let (mut clear, mut right) = (0, 0);
+    for seed in 2000..2005 {
         let mut landscape = hill(40, seed);
         (landscape.axes.iter_mut()).for_each(|axis| axis.coupled_to = None);
         let space = landscape.space();
         landscape.set_deficit(&space.start(), 150.0);
-        let mut heir = heir_for(&space, is_of_first_release);
+        let mut heir = usual(Kind::Heir, &space);
         rehearse(heir.as_mut(), &landscape, 10_000, seed);
-        let insights = heir.portrait().insights;
-        let worth: f64 = insights.iter().map(|insight| insight.worth).sum();
-        let gain = 150.0 - landscape.deficit(&heir.parent());
-        // The sum runs low, by up to two thirds on other seeds, so no report gives it as Elo.
-        let is_close = (worth / gain - 1.0).abs() < 0.35;
-        assert!(is_close || seed != 2000, "{worth} against {gain}");
-        let intervals = insights.iter().map(|insight| insight.interval);
-        (intervals.zip(&landscape.axes))
-            .filter(|((low, high), axis)| (low..=high).contains(&&axis.best))
-            .count()
-    };
-    assert!(held(2000, true) >= 34);
-    let all: usize = (2000..2005).map(|seed| held(seed, false)).sum();
-    assert!(all >= 5 * 34, "{all}");
+        for (insight, axis) in heir.portrait().insights.iter().zip(&landscape.axes) {
+            clear += u32::from(insight.clarity.abs() >= 3.0);
+            right += u32::from(insight.clarity * axis.best.signum() >= 3.0);
+        }
+    }
+    assert!(
+        clear >= 50 && 20 * right >= 19 * clear,
+        "{right} of {clear}"
+    );
 }

@@ -5,7 +5,7 @@ mod classic;
 mod every_strategy;
 mod heir;
 mod heir_measured;
-mod heir_scouts;
+
 mod scaled;
 
 use super::{Kind, Settings, Strategy, build};

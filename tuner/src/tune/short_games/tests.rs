@@ -1,0 +1,109 @@
+//! heir on simulated games, in which a player's errors follow its weights and its scores may lie.
+
+use rand::Rng;
+
+use super::*;
+use crate::base::space::{Parameter, Space};
+use crate::base::streams::{Purpose, Stream, stream};
+use crate::tune::strategy::{Kind, Settings, build};
+
+/// The weights that are best at 4. One more is best at its start of 0, and may bend the scores.
+const HONEST: usize = 8;
+const PLIES: usize = 400_000;
+
+/// The score that a player gives for its last weight, the truth, and its own score before.
+type Report = fn(f64, f64, f64) -> Option<f64>;
+
+/// What a player gives away in a move, on average, in centipawns.
+fn carelessness(values: &[f64]) -> f64 {
+    let honest = values[..HONEST].iter().map(|value| (value - 4.0).powi(2));
+    30.0 + 0.02 * (honest.sum::<f64>() + values[HONEST].powi(2))
+}
+
+fn game(sides: [&[f64]; 2], report: Report, cut: Option<ScoreScale>, rng: &mut Stream) -> GameResult {
+    let (mut truth, mut last, mut scores) = (0.0_f64, [0.0; 2], Vec::new());
+    let is_cut = |scores: &[Option<i32>]| cut.is_some_and(|scale| scale.cuts(scores));
+    while truth.abs() < 500.0 && scores.len() < 200 && !is_cut(&scores) {
+        let mover = scores.len() % 2;
+        let score = report(sides[mover][HONEST], truth, last[mover]);
+        last[mover] = score.unwrap_or(0.0);
+        scores.push(score.map(|score| score as i32));
+        let error = -carelessness(sides[mover]) * libm::log(1.0 - rng.random::<f64>());
+        truth += [-error, error][mover];
+    }
+    let is_over = truth.abs() >= 500.0 || scores.len() == 200;
+    GameResult {
+        white_half_points: u8::from(truth > -500.0) + u8::from(truth >= 500.0),
+        ending: if is_over { Ending::Checkmate } else { Ending::CutShort },
+        nodes: scores.len() as u64,
+        fault: None,
+        scores: scores.into_iter().flatten().collect(),
+        positions: Vec::new(),
+        moves: Vec::new(),
+    }
+}
+
+/// The share of the start's excess of errors that is left after equal plies, over eight seeds.
+fn left(report: Report, reads_scores: bool) -> f64 {
+    let space = Space(vec![Parameter::real("w", 0.0, -25.0, 25.0); HONEST + 1]);
+    let excess = |values: &[f64]| carelessness(values) - 30.0;
+    let of_seed = |seed| {
+        let mut heir = build(Kind::Heir, &space, &Settings::default()).unwrap();
+        let (mut short, mut plies) = (ShortGames::default(), 0);
+        let rng = &mut stream(seed, Purpose::Simulation, 0, 0);
+        while plies < PLIES {
+            let generation = heir.ask(plies as f64 / PLIES as f64, rng);
+            let (scale, mut pairs) = (short.scale(), Vec::new());
+            for (at, &(a, b)) in generation.pairings.iter().enumerate() {
+                let cut = scale.filter(|_| at >= generation.whole);
+                let games = [[a, b], [b, a]].map(|sides| {
+                    game(sides.map(|one| &generation.candidates[one][..]), report, cut, rng)
+                });
+                for game in &games {
+                    plies += game.nodes as usize;
+                    if reads_scores && cut.is_none() {
+                        short.hear_whole(game);
+                    }
+                }
+                pairs.push((PairResult(games), cut.is_some(), true));
+            }
+            heir.tell(&generation, &short.read(&pairs));
+        }
+        excess(&heir.parent()) / excess(&space.start())
+    };
+    (0..8).map(of_seed).sum::<f64>() / 8.0
+}
+
+const TRUTH: Report = |_, truth, _| Some(truth);
+
+#[test]
+fn honest_scores_teach_more_than_results_in_the_same_plies() {
+    let (short, whole) = (left(TRUTH, true), left(TRUTH, false));
+    println!("{short:.3} is left, and {whole:.3} by results alone");
+    assert!(short < 0.7 * whole, "{short} and {whole}");
+}
+
+#[test]
+fn a_weight_that_only_scales_the_scores_does_not_lead_the_run_astray() {
+    let scaled: Report = |weight, truth, _| Some(truth * libm::exp(weight / 25.0));
+    let (short, whole) = (left(scaled, true), left(scaled, false));
+    println!("{short:.3} is left, and {whole:.3} by results alone");
+    assert!(short < whole, "{short} and {whole}");
+}
+
+#[test]
+fn a_weight_that_only_makes_the_scores_lag_does_not_lead_the_run_astray() {
+    let lagging: Report =
+        |weight, truth, before| Some(truth + (0.4 + weight / 65.0) * (before - truth));
+    let (short, whole) = (left(lagging, true), left(lagging, false));
+    println!("{short:.3} is left, and {whole:.3} by results alone");
+    assert!(short < whole, "{short} and {whole}");
+}
+
+#[test]
+fn an_engine_without_telling_scores_is_tuned_by_whole_games() {
+    let whole = left(TRUTH, false);
+    assert!(whole < 0.5, "{whole}");
+    assert_eq!(left(|_, _, _| None, true), whole);
+    assert_eq!(left(|_, _, _| Some(0.0), true), whole);
+}
