@@ -16,14 +16,14 @@ const MOST_AGREEMENT: f64 = 0.9;
 /// Sums over meetings, each divided by the variance of its noise.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Evidence {
-    /// Of the square of the gap between the twins, in steps; and of that times the parent's place.
+    /// Of the square of the gap between the twins, in steps; and of that times their midpoint.
     precision: f64,
     places: f64,
     /// Of the gap times the lead by results, and by hints.
     leads: [f64; 2],
 }
 
-/// The gain for a step up, where the parent has stood on average.
+/// The gain for a step up, where the twins have stood on average.
 #[derive(Clone, Copy)]
 pub(super) struct Slope {
     pub place: f64,

@@ -210,8 +210,9 @@ impl Heir {
             let leads = [results[at], hints.map_or(results[at], |hints| hints[at])];
             for (weight, (first, second)) in state.weights.iter_mut().zip(first.iter().zip(second))
             {
-                let gap = weight.steps(*first) - weight.steps(*second);
-                weight.evidence.add(weight.parent, gap, leads, noise);
+                // At a bound, or among few integers, the twins do not lie evenly about their parent.
+                let (first, second) = (weight.steps(*first), weight.steps(*second));
+                (weight.evidence).add(first.midpoint(second), first - second, leads, noise);
             }
         }
     }
