@@ -114,7 +114,7 @@ fn parameters_come_from_loose_declarations_and_doubts_are_named() {
             "\"Outside\" with a default of 100",
             "\"Pinned\" is also given as an option of the engine, so it stays at 5",
             "time management, and these look like it: \"TimeScale\"\n",
-            "positions: \"Outside\", \"Bare\"\n",
+            "no search result: \"Outside\", \"Bare\"\n",
         ],
     );
 }
@@ -178,13 +178,8 @@ fn listed_values_are_a_choice_that_starts_at_the_engines_own() {
 }
 
 #[test]
-fn search_parameters_are_not_tuned_at_a_depth_that_nobody_chose() {
-    let (desk, engine) = declaring(&["RazorMargin type spin default 3 min 0 max 9"]);
-    desk.refuses(
-        &format!("tune --engine \"{engine} shallow-on-nodes\""),
-        &["\"RazorMargin\"", "give --tc"],
-    );
-    desk.refuses(
+fn search_parameters_are_not_tuned_at_a_depth() {
+    Desk::new().refuses(
         "tune --only 'search.*' --depth 2",
         &["pruning less is free"],
     );

@@ -17,7 +17,7 @@ type Report = fn(f64, f64, f64) -> Option<f64>;
 /// What a player gives away in a move, on average, in centipawns.
 fn carelessness(values: &[f64]) -> f64 {
     let honest = values[..HONEST].iter().map(|value| (value - 4.0).powi(2));
-    30.0 + 0.02 * (honest.sum::<f64>() + values[HONEST].powi(2))
+    30.0 + 0.004 * (honest.sum::<f64>() + values[HONEST].powi(2))
 }
 
 fn game(sides: [&[f64]; 2], report: Report, cut: Option<ScoreScale>, rng: &mut Stream) -> GameResult {
