@@ -17,7 +17,7 @@ use crate::run::RunView;
 const TITLE: [&str; 2] = ["new champion", "the champion holds"];
 /// The parent of `heir` rests on far more games than a challenge has.
 const TITLE_ON_EVIDENCE: &str =
-    "new champion, since it has more games behind it and is not clearly weaker";
+    "new champion, since it has more evidence for it and is not clearly behind";
 const ADOPTION: [&str; 2] = ["adopted", "dropped"];
 const CHECK: [&str; 2] = ["not shown weaker", "weaker than the start"];
 const VERDICT: [&str; 2] = ["improved", "unproven"];

@@ -65,11 +65,17 @@ impl Tuning {
         })
     }
 
-    pub(super) fn begin_challenge(&mut self, (rounds, ends_cycle): Challenge) -> Vec<Event> {
+    pub(super) fn begin_challenge(
+        &mut self,
+        (rounds, ends_cycle): Challenge,
+    ) -> Result<Vec<Event>> {
         self.course.challenged_at = self.course.ledger.generations;
         let sides = [self.strategy.parent(), self.course.champion.values.clone()];
         let began = self.begin_duel(DuelKind::Challenge, sides, rounds, ends_cycle);
-        Vec::from_iter((ends_cycle && !began).then(|| self.kick()))
+        (ends_cycle && !began)
+            .then(|| self.kick())
+            .into_iter()
+            .collect()
     }
 
     /// Begins the check if there is one, and else the proof.
@@ -161,7 +167,7 @@ impl Tuning {
             }
             DuelKind::Proof => self.end_with_proof(tally),
         };
-        let kick = duel.ends_cycle.then(|| self.kick());
+        let kick = duel.ends_cycle.then(|| self.kick()).transpose()?;
         Ok([event].into_iter().chain(kick).collect())
     }
 

@@ -24,6 +24,11 @@ pub(crate) trait Judge {
         spent: &mut Spent,
     ) -> Result<Tally>;
 
+    /// Whether a trial of two sets of values passes without a fault.
+    fn can_play(&mut self, _sides: [&[f64]; 2], _spent: &mut Spent) -> Result<bool> {
+        Ok(true)
+    }
+
     /// Hears how a duel has ended, and fails if that cannot be believed.
     fn end_duel(&mut self, kind: DuelKind, tally: &Tally) -> Result<()>;
 

@@ -220,7 +220,10 @@ impl Judge for Tournament {
         self.tuning.begin_match();
         let candidates = generation.candidates.iter();
         let players: Vec<_> = candidates.map(|values| Arc::from(&values[..])).collect();
-        let (cuts, mut pairs) = (self.terms.cuts, Vec::new());
+        // A first fit needs the results of whole games.
+        let is_awaited = |child: &FittedChild| child.wants_positions(&self.played.fits, false);
+        let cuts = self.terms.cuts && !self.child.as_ref().is_some_and(is_awaited);
+        let mut pairs = Vec::new();
         let meetings = (generation.pairings.iter().enumerate())
             .map(|(at, &(a, b))| ([&players[a], &players[b]], cuts && at >= generation.whole));
         self.play(meetings, None, spent, |job, pair| {
@@ -246,6 +249,15 @@ impl Judge for Tournament {
             pairs.record(pair.half_points())
         })?;
         Ok(Tally::Pairs(pairs))
+    }
+
+    fn can_play(&mut self, sides: [&[f64]; 2], spent: &mut Spent) -> Result<bool> {
+        let (mut is_sound, players) = (true, sides.map(Arc::from));
+        let meeting = [(players.each_ref(), false)].into_iter();
+        self.play(meeting, Some(DuelKind::Challenge), spent, |_, pair| {
+            is_sound = pair.0.iter().all(|game| game.fault.is_none());
+        })?;
+        Ok(is_sound)
     }
 
     fn end_duel(&mut self, kind: DuelKind, tally: &Tally) -> Result<()> {

@@ -60,7 +60,7 @@ impl Tuning {
         if let Some(duel) = self.course.duel.take() {
             self.play_part_of(duel)
         } else if let Some(challenge) = self.claim_challenge() {
-            Ok(self.begin_challenge(challenge))
+            self.begin_challenge(challenge)
         } else if !self.schedule.has_room(&self.course, 0) {
             self.course.ledger.finished = !self.schedule.has_proof;
             Ok(if self.schedule.has_proof {
@@ -108,11 +108,16 @@ impl Tuning {
         Ok(Some(Vec::from_iter(fitting.news)))
     }
 
-    pub(super) fn kick(&mut self) -> Event {
+    pub(super) fn kick(&mut self) -> Result<Event> {
         let mut rng = stream(self.seed, Purpose::Kick, self.course.ledger.generations, 0);
-        self.strategy.kick(&self.course.champion.values, &mut rng);
-        self.course.ledger.kicks += 1;
-        Event::Kick
+        let (champion, ledger) = (&self.course.champion.values, &mut self.course.ledger);
+        self.strategy.kick(champion, &mut rng);
+        ledger.kicks += 1;
+        // Where the engine crashes, all children may, and then none shows the way back.
+        if !(self.judge).can_play([&self.strategy.parent(), champion], &mut ledger.spent)? {
+            self.strategy.adopt(champion);
+        }
+        Ok(Event::Kick)
     }
 
     /// Whether the next step's games are all played to the end, as far as that is known beforehand.

@@ -204,14 +204,16 @@ fn a_finished_run_extends_and_branches() {
     );
 
     desk.refuses(
-        "resume run --generation 3 --out branch --games 10",
+        "resume run --generation 4 --out branch --games 10",
         &["new total"],
     );
-    desk.ok("resume run --generation 3 --out branch");
+    desk.ok("resume run --generation 4 --out branch");
     assert_eq!(desk.weights("run"), desk.weights("branch"));
     assert_eq!(story(&desk, "run"), story(&desk, "branch"));
 
-    assert_eq!(desk.json("resume run --games 2000")["games"], 2000);
+    // A clear proof leaves the rest of its share, which is at most a quarter.
+    let games = desk.json("resume run --games 2000")["games"].as_u64();
+    assert!((1750..=2000).contains(&games.unwrap()), "{games:?}");
     let risks: Vec<f64> = story(&desk, "run")
         .iter()
         .filter_map(|entry| entry["risk"].as_f64())

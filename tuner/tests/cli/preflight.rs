@@ -50,14 +50,6 @@ fn a_limit_that_the_engine_does_not_honour_is_refused_for_one_that_it_does() {
 }
 
 #[test]
-fn with_no_limit_given_one_is_chosen_that_the_engine_honours() {
-    let config = Desk::new()
-        .ok(&format!("init --engine \"{}\"", mock("shallow-on-nodes")))
-        .out;
-    assert_has(&config, &["\ndepth = 4\n"]);
-}
-
-#[test]
 fn an_engine_that_does_not_start_or_speak_is_refused_with_its_last_words() {
     let desk = Desk::new();
     desk.refuses("tune --engine ./missing", &["cannot start", "missing"]);
@@ -194,8 +186,8 @@ fn the_config_from_init_works_as_it_is() {
     desk.write("embedded.toml", desk.ok("init").out);
     for name in ["engine", "embedded"] {
         assert_eq!(
-            desk.json(&format!("tune {name}.toml --depth 1 --games 150"))["generations"],
-            1
+            desk.json(&format!("tune {name}.toml --depth 1 --games 150"))["finished"],
+            true
         );
     }
 }

@@ -21,7 +21,7 @@ fn the_verdict_is_at_the_target_and_a_fit_is_tried_at_the_cheaper_limit() {
         "{result}"
     );
     assert_eq!(result["games"], games("nodes=20") + games("nodes=900"));
-    
+
     assert!(result["elo_low"].as_f64() < result["elo_high"].as_f64());
 
     assert!(desk.kill_and_resume(&format!("{TARGET} run.toml"), 8, 500) > 0);

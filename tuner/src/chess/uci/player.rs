@@ -95,8 +95,9 @@ impl UciPlayer {
     fn position_command(&mut self, game: &Game) -> Result<&str, Trouble> {
         let (engine, start) = (Arc::clone(&self.engine), game.start());
         let sent = match self.sent.take() {
-            Some(sent) => sent,
-            None => SentPosition {
+            // A game without moves may be another, though the engine was not told of a new one.
+            Some(sent) if !game.moves().is_empty() => sent,
+            _ => SentPosition {
                 command: format!("position fen {}", start.fen()),
                 position: start.clone(),
                 moves: 0,

@@ -81,12 +81,14 @@ pub(crate) struct Fitting {
 impl FittedChild {
     /// Mutated children misjudge positions, and a fit to their games is far weaker than one to the
     /// games of duels. So theirs serve only for the first fit.
+    pub fn wants_positions(&self, fits: &Fits, is_duel: bool) -> bool {
+        fits.probing.iter().all(|probing| probing.survey.is_some())
+            && (is_duel || lock(&self.stock).positions.latest().len() < traced::FEWEST_POSITIONS)
+    }
+
     pub fn keep(&self, fits: &Fits, samples: Vec<Sample>, is_duel: bool) {
-        let positions = &mut lock(&self.stock).positions;
-        if fits.probing.iter().all(|probing| probing.survey.is_some())
-            && (is_duel || positions.latest().len() < traced::FEWEST_POSITIONS)
-        {
-            positions.extend(samples);
+        if self.wants_positions(fits, is_duel) {
+            lock(&self.stock).positions.extend(samples);
         }
     }
 

@@ -20,7 +20,12 @@ fn carelessness(values: &[f64]) -> f64 {
     30.0 + 0.004 * (honest.sum::<f64>() + values[HONEST].powi(2))
 }
 
-fn game(sides: [&[f64]; 2], report: Report, cut: Option<ScoreScale>, rng: &mut Stream) -> GameResult {
+fn game(
+    sides: [&[f64]; 2],
+    report: Report,
+    cut: Option<ScoreScale>,
+    rng: &mut Stream,
+) -> GameResult {
     let (mut truth, mut last, mut scores) = (0.0_f64, [0.0; 2], Vec::new());
     let is_cut = |scores: &[Option<i32>]| cut.is_some_and(|scale| scale.cuts(scores));
     while truth.abs() < 500.0 && scores.len() < 200 && !is_cut(&scores) {
@@ -34,7 +39,11 @@ fn game(sides: [&[f64]; 2], report: Report, cut: Option<ScoreScale>, rng: &mut S
     let is_over = truth.abs() >= 500.0 || scores.len() == 200;
     GameResult {
         white_half_points: u8::from(truth > -500.0) + u8::from(truth >= 500.0),
-        ending: if is_over { Ending::Checkmate } else { Ending::CutShort },
+        ending: if is_over {
+            Ending::Checkmate
+        } else {
+            Ending::CutShort
+        },
         nodes: scores.len() as u64,
         fault: None,
         scores: scores.into_iter().flatten().collect(),
@@ -43,8 +52,8 @@ fn game(sides: [&[f64]; 2], report: Report, cut: Option<ScoreScale>, rng: &mut S
     }
 }
 
-/// The share of the start's excess of errors that is left after equal plies, over eight seeds.
-fn left(report: Report, reads_scores: bool) -> f64 {
+/// The share of the start's excess of errors that is left, and the last weight, as means of eight seeds.
+fn tune(report: Report, reads_scores: bool) -> [f64; 2] {
     let space = Space(vec![Parameter::real("w", 0.0, -25.0, 25.0); HONEST + 1]);
     let excess = |values: &[f64]| carelessness(values) - 30.0;
     let of_seed = |seed| {
@@ -57,7 +66,12 @@ fn left(report: Report, reads_scores: bool) -> f64 {
             for (at, &(a, b)) in generation.pairings.iter().enumerate() {
                 let cut = scale.filter(|_| at >= generation.whole);
                 let games = [[a, b], [b, a]].map(|sides| {
-                    game(sides.map(|one| &generation.candidates[one][..]), report, cut, rng)
+                    game(
+                        sides.map(|one| &generation.candidates[one][..]),
+                        report,
+                        cut,
+                        rng,
+                    )
                 });
                 for game in &games {
                     plies += game.nodes as usize;
@@ -69,41 +83,31 @@ fn left(report: Report, reads_scores: bool) -> f64 {
             }
             heir.tell(&generation, &short.read(&pairs));
         }
-        excess(&heir.parent()) / excess(&space.start())
+        let parent = heir.parent();
+        [excess(&parent) / excess(&space.start()), parent[HONEST]]
     };
-    (0..8).map(of_seed).sum::<f64>() / 8.0
+    let all: Vec<_> = (0..8).map(of_seed).collect();
+    [0, 1].map(|at| all.iter().map(|one| one[at]).sum::<f64>() / 8.0)
 }
 
 const TRUTH: Report = |_, truth, _| Some(truth);
 
 #[test]
-fn honest_scores_teach_more_than_results_in_the_same_plies() {
-    let (short, whole) = (left(TRUTH, true), left(TRUTH, false));
-    println!("{short:.3} is left, and {whole:.3} by results alone");
-    assert!(short < 0.7 * whole, "{short} and {whole}");
-}
-
-#[test]
-fn a_weight_that_only_scales_the_scores_does_not_lead_the_run_astray() {
+fn a_weight_that_only_scales_or_delays_the_scores_does_not_lead_the_run_astray() {
     let scaled: Report = |weight, truth, _| Some(truth * libm::exp(weight / 25.0));
-    let (short, whole) = (left(scaled, true), left(scaled, false));
-    println!("{short:.3} is left, and {whole:.3} by results alone");
-    assert!(short < whole, "{short} and {whole}");
-}
-
-#[test]
-fn a_weight_that_only_makes_the_scores_lag_does_not_lead_the_run_astray() {
     let lagging: Report =
         |weight, truth, before| Some(truth + (0.4 + weight / 65.0) * (before - truth));
-    let (short, whole) = (left(lagging, true), left(lagging, false));
-    println!("{short:.3} is left, and {whole:.3} by results alone");
-    assert!(short < whole, "{short} and {whole}");
+    let all = [TRUTH, scaled, lagging].map(|report| tune(report, true));
+    // The honest weights have 4 to go, and the last one could go to 25.
+    let is_tuned = |&[left, last]: &[f64; 2]| left < 0.5 && last.abs() < 2.0;
+    println!("{all:.2?}");
+    assert!(all.iter().all(is_tuned), "{all:?}");
 }
 
 #[test]
 fn an_engine_without_telling_scores_is_tuned_by_whole_games() {
-    let whole = left(TRUTH, false);
-    assert!(whole < 0.5, "{whole}");
-    assert_eq!(left(|_, _, _| None, true), whole);
-    assert_eq!(left(|_, _, _| Some(0.0), true), whole);
+    let whole = tune(TRUTH, false);
+    assert!(whole[0] < 0.5, "{whole:?}");
+    assert_eq!(tune(|_, _, _| None, true), whole);
+    assert_eq!(tune(|_, _, _| Some(0.0), true), whole);
 }

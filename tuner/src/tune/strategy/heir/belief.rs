@@ -15,8 +15,6 @@ const MIDDLE_GAIN: f64 = 0.6;
 const FIRST_WEIGHT: f64 = 2.0;
 /// How often the shares are estimated anew in a generation.
 const PASSES: usize = 3;
-/// The weights that matter most curve more than the mean, and must not overshoot.
-const CAUTION: f64 = 1.2;
 /// A weight that was not seen to act stays put until its slope is so many standard errors.
 const PROOF_OF_EFFECT: f64 = 4.0;
 
@@ -63,10 +61,7 @@ pub(super) fn believe(
     mut shares: Shares,
 ) -> (Vec<Belief>, Shares) {
     let middle = 2.0 * MIDDLE_GAIN * noise / (weights.len() as f64 * curvature);
-    let (priors, curvature) = (
-        logarithms().map(|log| middle * libm::exp(2.0 * log)),
-        CAUTION * curvature,
-    );
+    let priors = logarithms().map(|log| middle * libm::exp(2.0 * log));
     let own = |(slope, has_effect): (Option<Slope>, bool)| {
         let Some(Slope {
             place,

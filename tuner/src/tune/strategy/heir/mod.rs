@@ -39,7 +39,7 @@ const LARGEST_SIZE: f64 = 300.0;
 /// deviations of the noise. Wider mutations show more, and a lopsided peak misleads them more.
 const COST: f64 = 1.6;
 const COSTS: [f64; 2] = [0.3, 1.5];
-/// No mutation is wider than this share of its weight's range.
+/// No mutation is wider than this share of its weight's range, unless that is under one whole number.
 const WIDEST: f64 = 0.22;
 /// What is left of the cost, and of the widest mutation, at the end of a cycle.
 const LAST_COST: f64 = 0.3;
@@ -198,7 +198,7 @@ impl Heir {
     fn sizes(&self) -> Vec<f64> {
         let (size, widest) = (self.size(), WIDEST * self.shrunk(LAST_WIDEST));
         let of = |(parameter, weight): (&Parameter, &Weight)| {
-            let least = 0.5 * f64::from(parameter.integer);
+            let least = f64::from(parameter.integer);
             size.min((widest * parameter.range()).max(least) / weight.step)
         };
         self.weights().map(of).collect()
