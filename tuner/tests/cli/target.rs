@@ -66,3 +66,20 @@ fn a_later_run_does_without_an_option_that_is_gone() {
     assert_has(&later.err, &["\"Rook Root\" of the earlier run is gone"]);
     assert!(!desk.read("b/candidate.toml").contains("Rook Root"));
 }
+
+#[test]
+fn with_no_limit_an_engine_is_tuned_on_a_clock_and_told_that_its_budget_is_small() {
+    let desk = Desk::new();
+    let ran = desk.ok(&format!(
+        "tune --engine \"{}\" --games 40 --out run",
+        mock("")
+    ));
+    assert_has(
+        &ran.err,
+        &["target  a clock of", "check   a clock of", "--games 8000"],
+    );
+    assert_has(
+        &desk.read("run/config.toml"),
+        &["target = \"tc=", "[check]"],
+    );
+}
