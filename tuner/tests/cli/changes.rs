@@ -51,7 +51,7 @@ fn a_rebuilt_engine_stops_the_run_and_goes_through_the_preflight_again() {
     let games = desk.json("status run")["games"].as_u64().unwrap();
     desk.ok(&format!(
         "resume run --accept-changes --games {}",
-        200 + 2 * games
+        200 + 3 * games
     ));
     assert_has(&desk.read("run/config.toml"), &["reuse = false"]);
     build("dies");

@@ -101,7 +101,7 @@ fn weights_are_tuned_but_never_housekeeping_and_one_without_effect_is_named() {
         &[
             "tuning  3 weights",
             "changed no search result",
-            "positions: \"Idle Bonus\"\n",
+            "no search result: \"Idle Bonus\"\n",
             "need --nodes or --tc",
         ],
     );
@@ -138,7 +138,8 @@ fn a_process_is_reused_only_when_it_is_shown_to_take_up_all_new_weights() {
 #[test]
 fn an_engine_that_ignores_later_options_is_tuned_as_one_that_obeys() {
     let desk = Desk::new();
-    let flags = "--depth 1 --games 300 --start 'Knight Value (cp)=150' --no-preflight";
+    desk.write("same.toml", "[method]\nrounds = 3\n");
+    let flags = "same.toml --depth 1 --games 300 --start 'Knight Value (cp)=150' --no-preflight";
     desk.ok(&tune(
         "",
         &format!("{flags} --out obeys").replace("--no-preflight", ""),

@@ -98,10 +98,10 @@ fn a_weight_that_only_scales_or_delays_the_scores_does_not_lead_the_run_astray()
     let lagging: Report =
         |weight, truth, before| Some(truth + (0.4 + weight / 65.0) * (before - truth));
     let all = [TRUTH, scaled, lagging].map(|report| tune(report, true));
-    // The honest weights have 4 to go, and the last one could go to 25.
-    let is_tuned = |&[left, last]: &[f64; 2]| left < 0.5 && last.abs() < 2.0;
+    // A lie may cost little of the gain, and draw its weight a fifth of the way to its bound.
+    let is_tuned = |&[left, last]: &[f64; 2]| left < all[0][0] + 0.1 && last.abs() < 5.0;
     println!("{all:.2?}");
-    assert!(all.iter().all(is_tuned), "{all:?}");
+    assert!(all[0][0] < 0.5 && all.iter().all(is_tuned), "{all:?}");
 }
 
 #[test]

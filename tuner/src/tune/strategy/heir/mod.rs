@@ -37,13 +37,13 @@ const FIRST_SIZE: f64 = 6.0;
 const LARGEST_SIZE: f64 = 300.0;
 /// A child is made weaker than its parent by this times weights / √meetings, within the bounds, in
 /// deviations of the noise. Wider mutations show more, and a lopsided peak misleads them more.
-const COST: f64 = 1.6;
+const COST: f64 = 2.0;
 const COSTS: [f64; 2] = [0.3, 1.5];
 /// No mutation is wider than this share of its weight's range, unless that is under one whole number.
 const WIDEST: f64 = 0.22;
 /// What is left of the cost, and of the widest mutation, at the end of a cycle.
-const LAST_COST: f64 = 0.3;
-const LAST_WIDEST: f64 = 0.5;
+const LAST_COST: f64 = 0.2;
+const LAST_WIDEST: f64 = 0.4;
 /// The heir moves a weight by at most this share of a mutation.
 const STRIDE: f64 = 0.4;
 /// A cycle has converged when more evidence could gain less than so many Elo.

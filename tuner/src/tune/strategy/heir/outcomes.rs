@@ -20,7 +20,7 @@ const WILDEST: f64 = 5.0;
 const ROUT: f64 = 0.05;
 /// Weights interact, so evidence counts by this power of its place in the cycle, which is taken to
 /// have begun so many meetings earlier.
-const FADING: f64 = 0.8;
+const FADING: f64 = 0.65;
 const HEAD_START: f64 = 200.0;
 
 /// How far the outcomes of twins scatter.
