@@ -124,8 +124,8 @@ impl Climb {
         self.tell_surrogate(&asked, outcomes);
         let is_spent =
             |one: &mut Surrogate| asked.is_empty() || one.is_spent(!requirements.is_empty());
-        if let (Some(spent), Some(search)) = (self.surrogate.take_if(is_spent), &mut self.search) {
-            search.adopt(&self.plain.plain_values(&spent.memory.best));
+        if self.surrogate.take_if(is_spent).is_some() {
+            self.adopt_best();
         }
         Ok(())
     }

@@ -18,17 +18,20 @@ use crate::base::streams::Stream;
 /// With more coordinates than this there is no model.
 const MOST_COORDINATES: usize = 30;
 /// The samples that a model rests on, for exact and for noisy scores: so many, and so many more for
-/// each coordinate, up to the most.
+/// each coordinate.
 const WINDOWS: [[usize; 2]; 2] = [[12, 4], [30, 6]];
-const WIDEST_WINDOW: usize = 100;
 /// In breadths of the axes: how far the first candidates lie from the start, and the next from the best.
 const FIRST_SPREAD: f64 = 0.35;
 const FIRST_REACH: f64 = 0.25;
+/// A gain from a shorter move only polishes, and is no reason to go on.
+const LEAST_STRIDE: f64 = 3e-3;
 /// The exact evaluations that it may spend, in all and without a gain: so many, and so many more
 /// for each coordinate. Under requirements it has so many times as much.
 const ALLOWANCE: [usize; 2] = [10, 9];
 const PATIENCE: [usize; 2] = [12, 3];
-const UNDER_REQUIREMENTS: usize = 8;
+const UNDER_REQUIREMENTS: usize = 16;
+/// No window, allowance or patience is larger.
+const MOST_SAMPLES: usize = 100;
 /// A generation has one candidate more for every so many evaluations, up to the second number.
 const WIDTHS: [usize; 2] = [24, 8];
 /// The merit of values that may not be run is below this.
@@ -40,6 +43,7 @@ pub(crate) type Breach<'a> = &'a dyn Fn(&[f64]) -> f64;
 pub(crate) struct Surrogate {
     region: Region,
     size: usize,
+    start: Vec<f64>,
     is_noisy: bool,
     children: Option<usize>,
     pub memory: Memory,
@@ -57,6 +61,8 @@ pub(crate) struct Memory {
     reach: f64,
     /// Under noise, the believed gain over the start, in deviations of one score.
     pub clarity: f64,
+    /// Whether the same values have had the very same score twice.
+    pub has_repeated: bool,
     /// By how much the best exact values break the requirements, and their cost.
     record: Option<(f64, f64)>,
     samples: Vec<Sample>,
@@ -90,25 +96,35 @@ impl Surrogate {
         (size <= MOST_COORDINATES).then(|| Self {
             region,
             size,
+            start: best.clone(),
             is_noisy,
             children,
             memory: Memory::at(best),
         })
     }
 
-    /// Whether other searches now make more of exact scores. They are poor at keeping to requirements.
-    pub fn is_spent(&self, has_requirements: bool) -> bool {
-        let times = if has_requirements {
-            UNDER_REQUIREMENTS
-        } else {
-            1
-        };
-        self.memory.told > times * self.sized(ALLOWANCE)
-            || self.memory.fruitless > times * self.sized(PATIENCE)
+    /// Whether other searches now make more of exact scores. They are poor at keeping to requirements,
+    /// so under those a model that has come to rest begins anew, and may find another optimum.
+    pub fn is_spent(&mut self, has_requirements: bool) -> bool {
+        let (told, is_stuck) = (
+            self.memory.told,
+            self.memory.fruitless > self.sized(PATIENCE),
+        );
+        let allowance = self.sized(ALLOWANCE);
+        if !has_requirements {
+            return is_stuck || told > allowance;
+        }
+        if is_stuck {
+            self.memory = Memory {
+                told,
+                ..Memory::at(self.start.clone())
+            };
+        }
+        told > UNDER_REQUIREMENTS * allowance
     }
 
     fn sized(&self, [least, each]: [usize; 2]) -> usize {
-        least + each * self.size
+        (least + each * self.size).min(MOST_SAMPLES)
     }
 
     /// Has a `fresh` one take up its saved `memory`. Without one, it had been spent.
@@ -126,9 +142,9 @@ impl Surrogate {
         Ok(Some(Self { memory, ..fresh }))
     }
 
-    /// Forgets every score, and begins anew at `start`.
-    pub fn begin_at(&mut self, start: &[f64]) {
-        self.memory = Memory::at(start.to_vec());
+    /// Forgets every score, and begins anew at `values`.
+    pub fn begin_at(&mut self, values: &[f64]) {
+        self.memory = Memory::at(values.to_vec());
     }
 
     /// The reach in steps, of which a range has 50.
@@ -138,14 +154,14 @@ impl Surrogate {
 
     /// The candidates of the next generation. The first ones are spread around the start.
     pub fn width(&self) -> usize {
-        let first = 3 + self.size / 5;
-        let usual = (1 + self.memory.told / WIDTHS[0]).min(WIDTHS[1]);
-        (self.children.unwrap_or(usual)).max(first.saturating_sub(self.memory.told))
+        let known = self.memory.samples.iter().map(|one| one.count).sum::<f64>() as usize;
+        let usual = (1 + known / WIDTHS[0]).min(WIDTHS[1]);
+        (self.children.unwrap_or(usual)).max((3 + self.size / 5).saturating_sub(known))
     }
 
     /// The next candidates: fewer than `width`, if no more new ones can be found.
     pub fn ask(&mut self, breach: Breach<'_>, rng: &mut Stream) -> Vec<Vec<f64>> {
-        let mut local = (self.memory.told > 1).then(|| self.fit()).flatten();
+        let mut local = self.fit();
         let (memory, region, width) = (&self.memory, &self.region, self.width());
         let mut taken = Vec::from_iter(memory.samples.iter().map(|one| one.point.clone()));
         let targets = region.spread(&memory.best, FIRST_SPREAD, width, rng);
@@ -197,14 +213,17 @@ impl Surrogate {
             if rank.is_some_and(|rank| memory.record.is_none_or(|record| rank < record)) {
                 let moves = point.iter().zip(self.region.point(&memory.best));
                 let stride = moves.fold(0.0, |most, (to, from)| (to - from).abs().max(most));
-                memory.reach = (2.0 * stride).clamp(0.7 * memory.reach, 2.0 * memory.reach);
-                (memory.record, memory.best, memory.fruitless) = (rank, values.to_vec(), 0);
+                memory.reach = (2.0 * stride).clamp(memory.reach, 2.0 * memory.reach);
+                (memory.record, memory.best) = (rank, values.to_vec());
+                memory.fruitless *= usize::from(stride < LEAST_STRIDE);
             } else {
                 memory.reach *= 1.0 - 1.0 / (4.0 + self.size as f64);
             }
             memory.reach = memory.reach.clamp(1e-12, 1e12);
         }
         let count = 1.0;
+        memory.has_repeated |=
+            (memory.samples.iter()).any(|one| one.point == point && one.outcome == outcome);
         memory.samples.push(Sample {
             point,
             outcome,
@@ -215,9 +234,32 @@ impl Surrogate {
         }
     }
 
+    /// Under noise, moves to the values that are surest to be good, and compares them with the start.
+    pub fn settle(&mut self, breach: Breach<'_>, rng: &mut Stream) {
+        let Some(local) = self.fit() else { return };
+        let predict = |values: &[f64]| local.cost.predict(&local.place(&self.region.point(values)));
+        let merit = |values: &[f64], _| {
+            let (place, (cost, error)) = (local.place(&self.region.point(values)), predict(values));
+            let risks = local.limits.iter().map(|one| one.predict(&place));
+            let risk: f64 = risks
+                .map(|(excess, error)| (excess + 2.0 * error).max(0.0))
+                .sum();
+            match breach(values) {
+                0.0 => -cost - error - 1e3 * risk,
+                breach => FORBIDDEN * (1.0 + breach),
+            }
+        };
+        let best = (self
+            .region
+            .best((&self.memory.best, self.memory.reach), rng, merit))
+        .0;
+        let gain = (predict(&self.start).0 - predict(&best).0) / local.cost.noise();
+        (self.memory.best, self.memory.clarity) =
+            (best, if gain > 0.0 { gain.min(1e6) } else { 0.0 });
+    }
+
     fn window(&self) -> usize {
         self.sized(WINDOWS[usize::from(self.is_noisy)])
-            .min(WIDEST_WINDOW)
     }
 
     /// Fits the samples that are closest to the best values, if enough of them have a score.
