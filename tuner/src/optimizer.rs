@@ -281,6 +281,28 @@ mod tests {
     }
 
     #[test]
+    fn a_small_noisy_budget_proves_its_gain_with_what_the_noise_requires() {
+        let run = |noise: f64| {
+            let calls = Arc::new(Mutex::new((stream(1, Purpose::Simulation, 0, 0), 0)));
+            let seen = Arc::clone(&calls);
+            let score = move |values: &[f64]| {
+                assert!(values[0] >= values[1] + 1.0);
+                let (rng, starts) = &mut *seen.lock().unwrap();
+                *starts += u32::from(values == [3.0, -3.0]);
+                bowl(values) + noise * rng.random_range(-1.0..1.0)
+            };
+            let few = plane().noisy(true).require("x >= y + 1").evaluations(60);
+            let optimum = few.minimize(score).unwrap();
+            assert!(optimum.improved && optimum.evaluations <= 60, "{noise}");
+            // From 20 at the start, with 0.5 at best.
+            assert!(bowl(&optimum.values) < 0.6 + noise / 2.0, "{optimum:?}");
+            calls.lock().unwrap().1
+        };
+        let [_, quiet, loud] = [0.0, 1.0, 10.0].map(run);
+        assert!(quiet <= 6 && loud > quiet, "{quiet} and {loud}");
+    }
+
+    #[test]
     fn a_requirement_is_never_broken_and_an_optimum_on_it_is_met() {
         // The second has too many parameters for a surrogate.
         for (more, evaluations, slack) in [(0, 50, 1e-3), (30, 4_000, 0.3)] {

@@ -6,13 +6,16 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::Plan;
+use super::{Exact, Plan, Task};
 use crate::base::error::Result;
 use crate::base::ledger::Portrait;
 use crate::base::space::{Favours, Plain};
 use crate::base::streams::Stream;
 use crate::minimize::{self, Search};
+use crate::surrogate::Surrogate;
 use crate::tune::strategy::{self, Generation, Results, Strategy};
+
+const CHILDREN_ON_TIME: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(untagged)]
@@ -69,11 +72,27 @@ impl Plan {
         strategy::on_any_scale(&self.space, kind, &self.config.method)
     }
 
+    /// What spends the first evaluations of a score under its usual strategy.
+    pub fn surrogate(&self) -> Option<Surrogate> {
+        match (&self.task, self.kind) {
+            (Task::Noisy(_), Kind::HEIR) | (Task::Exact(Exact::Score(_)), Kind::PORTFOLIO) => {
+                Surrogate::new(&self.space, !self.task.is_exact(), self.children())
+            }
+            _ => None,
+        }
+    }
+
+    /// Few candidates at a time save evaluations, but not time.
+    fn children(&self) -> Option<usize> {
+        let on_time = self.config.time.map(|_| CHILDREN_ON_TIME);
+        self.config.method.children.or(on_time)
+    }
+
     /// The search for exact scores, standing at the start, and the parameters as it sees them.
     pub fn search(&self) -> Result<(Option<Box<dyn Search>>, Plain)> {
         let (plain, settings) = (Plain::new(&self.space, Favours::EXACT), &self.config.method);
         let search = match self.kind {
-            Kind::Minimize(kind) => kind.build(&plain.space, settings.children),
+            Kind::Minimize(kind) => kind.build(&plain.space, self.children()),
             Kind::Tune(kind) => {
                 Some(Box::new(Bred(strategy::build(kind, &plain.space, settings)?, None)) as _)
             }

@@ -10,6 +10,7 @@ use crate::chess::game::Rules;
 use crate::function::Requirements;
 use crate::minimize::regression::Regression;
 use crate::plan::config::{CommandConfig, Config, EngineConfig, FitConfig, Play};
+use crate::surrogate::MOST_COORDINATES;
 use crate::system::CommandLine;
 
 #[derive(Clone, Debug)]
@@ -179,7 +180,14 @@ impl Plan {
             let refusal = |cause: &dyn Display| self.config.source.error_in("require", text, cause);
             (all.add(text, &self.space, &self.fixed())).map_err(|error| refusal(&error))?;
             let Some(name) = all.results.first() else {
-                if is_noisy && all.breach(&self.space.start()) > 0.0 {
+                if is_noisy && self.surrogate().is_none() {
+                    let cause = format!(
+                        "with noise, require is for heir and {MOST_COORDINATES} parameters at most, with a choice counted once for each possibility"
+                    );
+                    return Err(refusal(&cause));
+                } else if is_noisy
+                    && all.breach(&self.space.start()) + all.breach(&self.first_values()) > 0.0
+                {
                     let error = refusal(&format!("the start breaks {text}"));
                     return Err(error.hint("a noisy run proves its gain over the start, so begin with values that may be run"));
                 }

@@ -18,7 +18,6 @@ use crate::chess::openings::Book;
 use crate::function::{Evaluations, Evaluator, Function, Program, Record};
 use crate::minimize::{Climb, Fit, Scores};
 use crate::plan::{Exact, Games, Kind, Plan, Task};
-use crate::surrogate::Surrogate;
 use crate::system::{Outbox, Receipts, make_room};
 use crate::texel::{FittedChild, Stock};
 use crate::tune::{
@@ -261,20 +260,16 @@ fn tuning(plan: &Plan, judge: impl Judge + 'static) -> Result<Work> {
         has_proof: true,
         check: plan.check().map(|(limit, cost)| (limit.to_string(), cost)),
     };
-    Ok(Work::Tune(Tuning::new(
-        plan.strategy(kind)?,
-        Box::new(judge),
-        schedule,
-        plan.space.start(),
-        plan.seed,
-    )))
+    let (strategy, start) = (plan.strategy(kind)?, plan.space.start());
+    let mut tuning = Tuning::new(strategy, Box::new(judge), schedule, start, plan.seed);
+    (tuning.surrogate, tuning.requirements) = (plan.surrogate(), plan.requirements()?);
+    Ok(Work::Tune(tuning))
 }
 
 fn climb(plan: &Plan, evaluator: Evaluator, fit: Option<Arc<Fit>>) -> Result<Work> {
     let ((search, plain), start) = (plan.search()?, plan.space.start());
-    let surrogate = Surrogate::new(&plan.space, false, plan.config().method.children);
     Ok(Work::Minimize(Climb {
-        surrogate: surrogate.filter(|_| plan.kind == Kind::PORTFOLIO && fit.is_none()),
+        surrogate: plan.surrogate(),
         search,
         plain,
         ledger: Ledger::new(start.clone()),

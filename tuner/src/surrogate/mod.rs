@@ -16,7 +16,7 @@ use crate::base::stored;
 use crate::base::streams::Stream;
 
 /// With more coordinates than this there is no model.
-const MOST_COORDINATES: usize = 30;
+pub(crate) const MOST_COORDINATES: usize = 30;
 /// The samples that a model rests on, for exact and for noisy scores: so many, and so many more for
 /// each coordinate.
 const WINDOWS: [[usize; 2]; 2] = [[12, 4], [30, 6]];

@@ -84,13 +84,12 @@ impl Tuning {
         let rounds = self.schedule.check_rounds(&self.course);
         match self.begin_duel(DuelKind::Check, sides, rounds, false) {
             true => Vec::new(),
-            false => self.begin_proof(),
+            false => self.begin_proof(self.schedule.proof_rounds(&self.course)),
         }
     }
 
-    fn begin_proof(&mut self) -> Vec<Event> {
+    pub(super) fn begin_proof(&mut self, rounds: u64) -> Vec<Event> {
         let sides = [self.course.champion.values.clone(), self.start.clone()];
-        let rounds = self.schedule.proof_rounds(&self.course);
         let began = self.begin_duel(DuelKind::Proof, sides, rounds, false);
         self.course.attempts += u32::from(began);
         Vec::from_iter((!began).then(|| self.end_with_proof(Tally::default())))
@@ -163,7 +162,8 @@ impl Tuning {
             DuelKind::Check => {
                 let limit = self.schedule.check.clone().map(|(limit, _)| limit);
                 let check = self.course.enter_check(tally, limit, &self.start);
-                return Ok([check].into_iter().chain(self.begin_proof()).collect());
+                let proof = self.begin_proof(self.schedule.proof_rounds(&self.course));
+                return Ok([check].into_iter().chain(proof).collect());
             }
             DuelKind::Proof => self.end_with_proof(tally),
         };

@@ -4,6 +4,7 @@ mod champion;
 mod course;
 mod crosstable;
 mod duels;
+mod frugal;
 mod judge;
 pub(crate) mod landscape;
 mod noisy;

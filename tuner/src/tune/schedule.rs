@@ -36,7 +36,7 @@ pub(crate) struct Schedule {
 
 impl Schedule {
     /// The whole games that an amount of the budget buys.
-    fn buys(&self, course: &Course, amount: f64) -> f64 {
+    pub fn buys(&self, course: &Course, amount: f64) -> f64 {
         match self.budget {
             Budget::Count(_) => amount,
             Budget::Time(_) => amount * course.duel_pace,
@@ -44,7 +44,7 @@ impl Schedule {
     }
 
     /// The budget since the run last finished, of which the duels take their shares.
-    fn allowance(&self, course: &Course) -> f64 {
+    pub fn allowance(&self, course: &Course) -> f64 {
         self.budget.total() - self.budget.measure(course.spent_when_proved)
     }
 

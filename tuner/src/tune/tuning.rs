@@ -9,12 +9,16 @@ use super::{Champion, Course, DuelKind, Judge, Judged, Schedule};
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::ledger::{Event, Portrait};
-
 use crate::base::streams::{Purpose, stream};
+use crate::function::Requirements;
+use crate::surrogate::{Memory, Surrogate};
 
 /// A run in memory. After a step that failed, it cannot go on.
 pub(crate) struct Tuning {
     pub(super) strategy: Box<dyn Strategy>,
+    /// What stands in for the strategy where noisy scores are few, and what it alone can keep to.
+    pub surrogate: Option<Surrogate>,
+    pub requirements: Requirements,
     pub judge: Box<dyn Judge>,
     pub(super) schedule: Schedule,
     pub course: Course,
@@ -29,6 +33,8 @@ pub(crate) struct Saved {
     pub course: Course,
     pub portrait: Portrait,
     pub strategy: serde_json::Value,
+    #[serde(default)]
+    pub surrogate: Option<Memory>,
     pub judge: Judged,
 }
 
@@ -43,6 +49,8 @@ impl Tuning {
     ) -> Self {
         Self {
             strategy,
+            surrogate: None,
+            requirements: Requirements::default(),
             judge,
             schedule,
             course: Course::new(start.clone()),
@@ -59,6 +67,8 @@ impl Tuning {
         self.course.open_proof = None;
         if let Some(duel) = self.course.duel.take() {
             self.play_part_of(duel)
+        } else if let Some(events) = self.consult()? {
+            Ok(events)
         } else if let Some(challenge) = self.claim_challenge() {
             self.begin_challenge(challenge)
         } else if !self.schedule.has_room(&self.course, 0) {
@@ -175,6 +185,7 @@ impl Tuning {
             course: self.course.clone(),
             portrait: self.strategy.portrait(),
             strategy: self.strategy.save(),
+            surrogate: self.surrogate.as_ref().map(|one| one.memory.clone()),
             judge: self.judge.save(),
         }
     }
@@ -182,6 +193,7 @@ impl Tuning {
     /// Goes on from `saved`, whose state the judge has been given.
     pub fn restore(&mut self, saved: &Saved) -> Result<()> {
         self.course.clone_from(&saved.course);
+        self.surrogate = Surrogate::restore(self.surrogate.take(), saved.surrogate.clone())?;
         self.strategy.restore(saved.strategy.clone())
     }
 }

@@ -76,6 +76,7 @@ fn a_requirement_that_cannot_be_checked_is_refused() {
         ("'w + <= 2'", "column 5"),
         ("'strss <= 250'", "did you mean \"stress\"?"),
         ("'stress <= 250' --noisy", "only an exact program's results"),
+        ("'w <= 1' --noisy --strategy spsa", "require is for heir"),
         ("'w >= 1' --noisy", "the start breaks w >= 1"),
     ] {
         desk().refuses(&format!("{TUNE} --require {flags}"), &[words]);

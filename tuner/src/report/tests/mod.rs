@@ -55,6 +55,7 @@ fn saved_run(config: &str) -> SavedRun {
         slopes: Default::default(),
         evaluations: Default::default(),
         state: State::Tune(Box::new(Saved {
+            surrogate: None,
             course: state,
             portrait: heir.portrait(),
             strategy: heir.save(),
