@@ -3,6 +3,7 @@
 pub(crate) mod budget;
 pub(crate) mod error;
 pub(crate) mod ledger;
+pub(crate) mod penalties;
 pub(crate) mod space;
 pub(crate) mod span;
 pub(crate) mod stats;

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use self::process::{Datum, Process};
 use self::region::Region;
 use crate::base::error::Result;
+use crate::base::penalties;
 use crate::base::space::Space;
 use crate::base::stored;
 use crate::base::streams::Stream;
@@ -279,17 +280,17 @@ impl Surrogate {
         near.sort_by(|a, b| a.0.total_cmp(&b.0));
         near.truncate(window);
         let radius = (near.iter().map(|one| one.0).sum::<f64>() / near.len() as f64).sqrt();
-        let data = |score: &dyn Fn(&[f64]) -> Option<f64>| -> Vec<Datum> {
-            let datum = |(_, one): &(f64, &Sample)| {
-                Some((
-                    place(&one.point, &centre, radius),
-                    score(&one.outcome)?,
-                    one.count,
-                ))
+        // A penalty says no more than a failure, and would drown all other differences.
+        let mut scores = Vec::from_iter(near.iter().map(|one| Some(-one.1.outcome.first()?)));
+        penalties::remove(&mut scores, &mut Vec::new());
+        let data = |of: &dyn Fn(&[f64], Option<f64>) -> Option<f64>| -> Vec<Datum> {
+            let datum = |((_, one), &score): (&(f64, &Sample), _)| {
+                let place = place(&one.point, &centre, radius);
+                Some((place, of(&one.outcome, score)?, one.count))
             };
-            near.iter().filter_map(datum).collect()
+            near.iter().zip(&scores).filter_map(datum).collect()
         };
-        let mut costs = data(&|outcome| outcome.first().copied());
+        let mut costs = data(&|_, score| Some(-score?));
         if costs.len() < 3 || !radius.is_normal() {
             return None;
         }
@@ -300,8 +301,8 @@ impl Surrogate {
         shapes.resize(outcomes + 1, Vec::new());
         let mut limits = Vec::new();
         for (at, shape) in shapes[1..].iter_mut().enumerate() {
-            let data = data(&|outcome| match at {
-                0 => Some(if outcome.is_empty() { 1.0 } else { -1.0 }),
+            let data = data(&|outcome, score| match at {
+                0 => Some(if score.is_none() { 1.0 } else { -1.0 }),
                 _ => outcome.get(at).copied(),
             });
             // What nothing near has broken needs no model.

@@ -8,7 +8,6 @@ mod frugal;
 mod judge;
 pub(crate) mod landscape;
 mod noisy;
-mod penalties;
 mod proof;
 mod schedule;
 mod short_games;

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::strategy::{Generation, Results};
-use super::{DuelKind, Judge, Judged, penalties};
+use super::{DuelKind, Judge, Judged};
 use crate::base::budget::{Cost, Spent};
 use crate::base::error::Result;
+use crate::base::penalties;
 use crate::base::stats::{Differences, Tally};
 use crate::function::{Evaluator, Measurement};
 

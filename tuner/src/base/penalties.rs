@@ -1,4 +1,4 @@
-//! Tells a penalty, such as 1e9 for values that are not allowed, from a noisy score.
+//! Tells a penalty, such as 1e9 for values that are not allowed, from an ordinary score.
 
 /// A penalty is worse than the ordinary scores by so many times their spread.
 const GULF: f64 = 1000.0;
@@ -9,7 +9,7 @@ const REMEMBERED: usize = 16;
 
 /// Takes the penalties out of `values`, of which more is better. `ordinary` are the latest that
 /// were none, and are brought up to date.
-pub(super) fn remove(values: &mut [Option<f64>], ordinary: &mut Vec<f64>) {
+pub(crate) fn remove(values: &mut [Option<f64>], ordinary: &mut Vec<f64>) {
     let mut all: Vec<f64> = values.iter().flatten().chain(&*ordinary).copied().collect();
     all.sort_by(|a, b| b.total_cmp(a));
     let is_gulf = |&at: &usize| {
