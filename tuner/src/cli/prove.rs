@@ -15,7 +15,7 @@ const USUAL_GAMES: u64 = 2000;
 
 /// Play a run's champion against its start again, on new openings and at any limit
 ///
-/// All proofs of a run share one error budget, so each needs a clearer lead than the last.
+/// --games adds so many, 2,000 by default, to a proof that is undecided. All proofs of a run share one error budget, so each needs a clearer lead than the last.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   highlander prove results/run-001 --games 4000

@@ -22,7 +22,7 @@ const CLOCKS: [[u64; 2]; 8] = [
     [20_000, 200],
     [60_000, 600],
 ];
-/// So many of them are short enough to be tried in a game.
+/// So many of them are short enough to be tried in a game. A longer one is tried only if those fail.
 const TRIED: usize = 4;
 /// An engine that spends less of a clock than this is not playing as it would on a longer one.
 const LEAST_USE: f64 = 0.35;
@@ -75,7 +75,10 @@ pub(super) fn choose(
     let afforded = seconds_each.iter().rposition(is_afforded);
     let first = afforded.unwrap_or(0);
     let (mut playable, mut complaints) = (None, Vec::new());
-    for at in first.min(TRIED - 1)..TRIED {
+    for at in first.min(TRIED - 1)..(first + 2).clamp(TRIED, CLOCKS.len()) {
+        if at >= TRIED && playable.is_some() {
+            break;
+        }
         match try_clock(clocks[at])? {
             Ok(used) if used >= LEAST_USE => {
                 playable = Some(at);
@@ -181,6 +184,7 @@ mod tests {
         let night = Budget::Time(Span(8.0 * 3600.0));
         for (budget, threads, least, limit, check) in [
             (night, 16, 0, "tc=10+0.1", "tc=30+0.3"),
+            (night, 16, 150, "tc=20+0.2", "tc=60+0.6"),
             (night, 2, 0, "tc=2+0.02", "tc=6+0.06"),
             (night, 2, 25, "tc=4+0.04", "tc=12+0.12"),
             (Budget::Count(20_000), 16, 0, "tc=1+0.01", "tc=3+0.03"),

@@ -61,12 +61,13 @@ impl Change {
         self.parameter.effect == Effect::Unseen && self.difference() == 0.0
     }
 
-    /// How plainly the generations have pointed away from its start.
+    /// How plainly the generations since its last fit or kick have pointed away from where that left it.
     pub fn evidence(&self) -> &'static str {
         match self.insight.map_or(0.0, |insight| insight.clarity.abs()) {
             CLEAR.. => "clear",
             SOME.. => "some",
-            _ => "nothing known",
+            _ if self.difference() == 0.0 => "nothing known",
+            _ => "little",
         }
     }
 

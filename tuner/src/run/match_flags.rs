@@ -54,10 +54,10 @@ pub(crate) struct MatchFlags {
     #[arg(long, value_name = "LIMIT")]
     limit_b: Option<Limit>,
     /// The folder that A's UCI engine runs in [default: this one]
-    #[arg(long, value_name = "DIR", alias = "dir-a")]
+    #[arg(long, value_name = "DIR")]
     folder_a: Option<PathBuf>,
     /// The folder that B's UCI engine runs in
-    #[arg(long, value_name = "DIR", alias = "dir-b")]
+    #[arg(long, value_name = "DIR")]
     folder_b: Option<PathBuf>,
     /// How long a UCI engine may take over an answer that no clock limits [default: 20s]
     #[arg(long, value_name = "TIME")]

@@ -128,14 +128,12 @@ impl Schedule {
         ((left / 2.0) as u64).clamp(shortest, self.challenge_rounds(course))
     }
 
-    /// All that is left. If a long generation overran the time, the proof still gets its share.
+    /// All that is left. If a long generation overran the time, the proof still gets its least share.
     pub fn proof_rounds(&self, course: &Course) -> u64 {
         let left = (self.buys(course, self.left(course)) / 2.0) as u64;
         match self.budget {
             Budget::Count(_) => left,
-            Budget::Time(_) => {
-                left.max(self.rounds(course, (1.0 - CHECK_PART) * proof_share(course)))
-            }
+            Budget::Time(_) => left.max(self.rounds(course, (1.0 - CHECK_PART) * EASY_PROOF_SHARE)),
         }
     }
 

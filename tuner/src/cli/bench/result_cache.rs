@@ -21,6 +21,10 @@ pub(super) struct ResultCache(Option<PathBuf>);
 impl ResultCache {
     /// The run that `flags` describe, and the results in its `--out`.
     pub fn open(flags: TuneFlags) -> Result<(Plan, Self)> {
+        if flags.from.is_some() {
+            let error = Error::input("a benchmark cannot go on from a run");
+            return Err(error.hint("give its values with --start"));
+        }
         let (config, _) = flags.into_config(None)?;
         let cache = Self(config.out.clone());
         let conditions = json!([env!("CARGO_PKG_VERSION"), config]);

@@ -128,10 +128,13 @@ impl ShortGames {
             *count = (*count + 1.0).min(MEMORY);
             *scores += (score * score - *scores) / *count;
             *hints += (hint * hint - *hints) / *count;
-            outcomes.push((usize::from(!is_short), [score, hint]));
+            // A forfeit is a surprise to the player that did nothing wrong.
+            let has_fault = pair.0.iter().any(|game| game.fault.is_some());
+            outcomes.push((usize::from(!is_short), [score, hint], has_fault));
         }
         let [scores, hints] = [0, 1].map(|channel| {
-            let even = |(kind, leads): &(usize, [f64; 2])| {
+            let even = |(kind, leads, has_fault): &(usize, [f64; 2], bool)| {
+                let channel = if *has_fault { 0 } else { channel };
                 let deviation = self.squares[*kind][1 + channel].sqrt().max(1e-3);
                 0.5 + DEVIATION * (leads[channel] / deviation).clamp(-WILDEST, WILDEST)
             };

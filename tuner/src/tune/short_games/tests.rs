@@ -5,6 +5,7 @@ use rand::Rng;
 use super::*;
 use crate::base::space::{Parameter, Space};
 use crate::base::streams::{Purpose, Stream, stream};
+use crate::chess::game::{Fault, FaultKind};
 use crate::tune::strategy::{Kind, Settings, build};
 
 /// The weights that are best at 4. One more is best at its start of 0, and may bend the scores.
@@ -100,7 +101,7 @@ fn a_weight_that_only_scales_or_delays_the_scores_does_not_lead_the_run_astray()
     let all = [TRUTH, scaled, lagging].map(|report| tune(report, true));
     // A lie may cost little of the gain, and draw its weight a fifth of the way to its bound.
     let is_tuned = |&[left, last]: &[f64; 2]| left < all[0][0] + 0.1 && last.abs() < 5.0;
-    println!("{all:.2?}");
+
     assert!(all[0][0] < 0.5 && all.iter().all(is_tuned), "{all:?}");
 }
 
@@ -110,4 +111,30 @@ fn an_engine_without_telling_scores_is_tuned_by_whole_games() {
     assert!(whole[0] < 0.5, "{whole:?}");
     assert_eq!(tune(|_, _, _| None, true), whole);
     assert_eq!(tune(|_, _, _| Some(0.0), true), whole);
+}
+
+#[test]
+fn a_forfeit_counts_against_its_player_by_hints_too() {
+    let (level, rng) = ([0.0; HONEST + 1], &mut stream(0, Purpose::Simulation, 0, 0));
+    let mut cut = game(
+        [&level; 2],
+        |_, _, _| Some(0.0),
+        Some(ScoreScale(200.0)),
+        rng,
+    );
+    cut.scores.truncate(10);
+    let forfeit = GameResult {
+        white_half_points: 0,
+        ending: Ending::Fault(FaultKind::Crash),
+        fault: Some(Fault {
+            kind: FaultKind::Crash,
+            cause: String::new(),
+            player: String::new(),
+            position: String::new(),
+            last_lines: Vec::new(),
+        }),
+        ..cut.clone()
+    };
+    let read = ShortGames::default().read(&[(PairResult([forfeit, cut]), true, true)]);
+    assert!(matches!(read, Results::Hinted { scores, hints } if scores[0] < 0.5 && hints[0] < 0.5));
 }

@@ -197,7 +197,7 @@ pub(crate) fn examine(
     };
     let reuse_is_safe = engine.file.is_none() && probes.reuse_is_safe()?;
     let free = (0..space.len()).rev().filter(|&at| !space[at].is_pinned());
-    let [mut idle, unchecked] = probes.sift(free.map(|at| vec![at]).collect(), |left| {
+    let [mut idle, mut unchecked] = probes.sift(free.map(|at| vec![at]).collect(), |left| {
         say(&format!(
             "{} of {} parameters have been tried for an effect",
             space.len() - left,
@@ -209,12 +209,13 @@ pub(crate) fn examine(
         && let Some(probes) = Probes::new(engine, space, every(odd_step), deep)?
     {
         let (of_time, others) = idle.iter().partition(|&&at| manages_time(&space[at].name));
-        let groups = probes.sift(vec![of_time, others], |left| {
+        let [still, left] = probes.sift(vec![of_time, others], |left| {
             say(&format!(
                 "searching further, with {left} that have shown none"
             ))
         })?;
-        idle = groups.concat();
+        idle = still;
+        unchecked.extend(left);
     }
     idle.extend(
         unchecked
@@ -225,7 +226,7 @@ pub(crate) fn examine(
     let (checked, all) = (space.len() - unchecked.len(), space.len());
     Ok(Effects {
         warnings: Vec::from_iter((checked < all).then(|| {
-            format!("only the first {checked} of {all} parameters were checked for an effect")
+            format!("there was time to check only {checked} of {all} parameters for an effect")
         })),
         unseen: idle.into_iter().map(|at| space[at].name.clone()).collect(),
         reuse_is_safe,

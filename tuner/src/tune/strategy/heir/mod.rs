@@ -268,11 +268,11 @@ impl Heir {
 impl Strategy for Heir {
     fn ask(&mut self, progress: f64, rng: &mut Stream) -> Generation {
         self.state.progress = progress;
-        let has_clock = self.space.iter().any(|one| one.effect == Effect::OnClock);
-        let share = if has_clock {
-            WHOLE_SHARE_ON_CLOCK
-        } else {
-            WHOLE_SHARE
+        let has = |effect| self.space.iter().any(|one| one.effect == effect);
+        let share = match (has(Effect::Seen), has(Effect::OnClock)) {
+            (false, _) => 1.0,
+            (true, true) => WHOLE_SHARE_ON_CLOCK,
+            (true, false) => WHOLE_SHARE,
         };
         let whole = (share * self.couples as f64 + rng.random::<f64>()) as usize;
         let (sizes, mut candidates) = (self.sizes(), vec![self.parent()]);
@@ -349,17 +349,18 @@ impl Strategy for Heir {
                 0.5 * self.curvature() * steps_squared * PAIR_DEVIATION / state.noise.deviation();
             elo.min(mutation::LARGEST)
         };
-        let insight = |(weight, belief): (&Weight, &belief::Belief)| Insight {
-            worth: elo(weight.parent.powi(2)),
-            clarity: belief.clarity,
-        };
+        let insight =
+            |((parameter, weight), belief): ((&Parameter, &Weight), &belief::Belief)| Insight {
+                worth: elo((weight.parent - weight.steps(parameter.start)).powi(2)),
+                clarity: belief.clarity,
+            };
         let has_time_for_another = state.progress - state.began <= 1.0 - state.progress;
         Portrait {
             parent: self.parent(),
             mutation_size: sizes.iter().sum::<f64>() / sizes.len() as f64,
             has_converged: has_time_for_another
                 && elo(beliefs.iter().map(|belief| belief.variance).sum()) < SETTLED_ELO,
-            insights: state.weights.iter().zip(&beliefs).map(insight).collect(),
+            insights: self.weights().zip(&beliefs).map(insight).collect(),
         }
     }
 
@@ -375,6 +376,7 @@ impl Strategy for Heir {
             let Some(&old) = by_name
                 .get(&weight.name)
                 .filter(|old| parameter.clamp(old.origin) == old.origin)
+                .filter(|old| parameter.given_step.is_none_or(|step| step == old.step))
             else {
                 continue;
             };

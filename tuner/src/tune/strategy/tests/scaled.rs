@@ -79,9 +79,12 @@ fn games_find_the_best_choice_and_cross_orders_of_magnitude() {
     for seed in 0..3 {
         assert_near_the_best(&tune(Kind::Heir, seed), 60.0, Kind::Heir);
     }
-    // SPSA keeps a wrong choice in about one run of six.
-    let is_near = |&seed: &u64| elo(&tune(Kind::Spsa, seed)) > 60.0;
-    assert!((0..10).filter(is_near).count() >= 6);
+    // SPSA sometimes keeps a wrong choice, so only its mean is held to half of the 120 Elo at the top.
+    let mean = (0..10)
+        .map(|seed| elo(&tune(Kind::Spsa, seed)))
+        .sum::<f64>()
+        / 10.0;
+    assert!(mean > 60.0, "{mean}");
 }
 
 #[test]
