@@ -6,14 +6,14 @@ use serde_json::json;
 
 use super::output;
 use crate::base::error::Result;
-use crate::export::{Format, Update, Values, losses, render};
+use crate::export::{Format, Values, losses, render};
 use crate::formats::template::Template;
 use crate::run::store::Output;
 
 /// Write weights into your own source, or in the form that an engine or another tool reads
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  highlander export results/run-001 --update src/search.c
+  highlander export results/run-001 --update
   highlander export results/run-001 --output engine/weights/default.toml
   highlander export results/run-001 --format uci
   highlander export results/run-001 --template eval.h.in --output eval.h")]
@@ -23,9 +23,12 @@ pub(super) struct Args {
     /// A run's champion, proven or not
     #[arg(long)]
     candidate: bool,
-    /// Rewrite the numbers in your C, C++ or Rust source or parameter file; may be repeated
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["output", "format", "template"])]
-    update: Vec<PathBuf>,
+    /// Rewrite the numbers in your source or parameter files [default: those that the run tuned]
+    #[arg(long, value_name = "FILE", num_args = 0.., conflicts_with_all = ["output", "format", "template"])]
+    update: Option<Vec<PathBuf>>,
+    /// With --update, write the values that can be written, and list the others
+    #[arg(long, requires = "update")]
+    partial: bool,
     /// The file to write [default: stdout]
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -44,8 +47,8 @@ pub(super) fn run(args: &Args, json: bool) -> Result<()> {
         args.format,
         &mut output::Warnings,
     )?;
-    if !args.update.is_empty() {
-        return update(&Update::plan(&args.update, &values.given)?, json);
+    if let Some(files) = &args.update {
+        return update(args, files, &values, json);
     }
     let format = match (args.format, &args.output) {
         (Some(format), _) => format,
@@ -90,15 +93,15 @@ fn format_of(path: &Path) -> Format {
     format.unwrap_or(Format::Toml)
 }
 
-fn update(update: &Update, json: bool) -> Result<()> {
+fn update(args: &Args, files: &[PathBuf], values: &Values, json: bool) -> Result<()> {
+    let update = values.update(files, args.candidate, args.partial)?;
     update.write()?;
-    output::warn(&update.warnings);
-    let (changes, unchanged) = (&update.changes, update.unchanged);
-    let count = changes.len() + unchanged;
+    output::warn(update.warnings.iter().chain(&update.left_out));
+    let (changes, count) = (&update.changes, values.given.len());
     if json {
-        return output::json(
-            &json!({ "count": count, "changes": changes, "warnings": update.warnings }),
-        );
+        return output::json(&json!({
+            "count": count, "changes": changes, "warnings": update.warnings, "left_out": update.left_out,
+        }));
     }
     let lines = (changes.iter()).map(|one| {
         format!(

@@ -18,7 +18,7 @@ use crate::run::{KeptMatch, MatchFlags, Resources};
 #[command(after_help = "Examples:
   highlander match results/run-001 material --games 2000
   highlander match default uci:stockfish --tc 1+0.01 --pgn games.pgn
-  highlander match uci:./new uci:./old --tc 10+0.1 --sprt 0,5 --out results/test")]
+  highlander match git:. git:HEAD --build make --engine ./mine --sprt 0,5 --out results/test")]
 pub(super) struct Args {
     #[command(flatten)]
     flags: MatchFlags,

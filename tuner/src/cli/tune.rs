@@ -17,6 +17,7 @@ use crate::run::{Resources, Run};
 #[command(after_help = "Examples:
   highlander tune configs/overnight.toml
   highlander tune --start material --only 'mobility.*' --games 10000
+  highlander tune --source src/eval.c --build make --engine ./mine --time 8h
   highlander tune --engine ./mine --target tc=10+0.1 --time 8h
   highlander tune --from results/run-001 --params wider.txt
   highlander tune --command './simulate {speed}' --params params.csv --minimize")]

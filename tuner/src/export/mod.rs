@@ -18,8 +18,9 @@ use crate::base::error::{Error, Result};
 use crate::base::space::Parameter;
 use crate::formats::cells::write_cell;
 use crate::formats::text::quoted;
+use crate::source::Language;
 pub(crate) use tuners::losses;
-pub(crate) use update::Update;
+
 pub(crate) use values::{Values, complete};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -77,7 +78,7 @@ impl Format {
             "json" => Some(Self::Json),
             "csv" => Some(Self::Csv),
             "rs" => Some(Self::Rust),
-            _ => crate::source::is_source(path).then_some(Self::C),
+            _ => (Language::of(path) == Some(Language::C)).then_some(Self::C),
         }
     }
 }

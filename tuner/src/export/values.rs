@@ -1,10 +1,11 @@
 //! The parameters that an export lists, with all that is known of each.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use highlander_engine::Weights;
 
+use super::update::Update;
 use super::{Format, saved};
 use crate::base::error::{Error, Result};
 use crate::base::space::Parameter;
@@ -14,6 +15,7 @@ use crate::plan::config::weights::{self, Assignment};
 use crate::plan::{Catalog, Plan};
 use crate::run::Observer;
 use crate::run::store::SavedRun;
+use crate::tune::Course;
 
 /// What a WEIGHTS argument stands for. Each parameter's `start` is its value.
 pub(crate) struct Values {
@@ -78,6 +80,42 @@ impl Values {
             all,
             run: None,
         })
+    }
+
+    /// How the values go into `files`, or with none into the sources of their run.
+    pub fn update(
+        &self,
+        files: &[PathBuf],
+        is_candidate: bool,
+        is_partial: bool,
+    ) -> Result<Update> {
+        let run = self.run.as_ref();
+        let engine = run.and_then(|run| run.plan.config().engine.as_ref());
+        let own = engine.iter().flat_map(|one| {
+            one.sources
+                .iter()
+                .flat_map(|path| Some(one.folder.as_ref()?.join(path)))
+        });
+        let files = &if files.is_empty() {
+            own.collect()
+        } else {
+            files.to_vec()
+        };
+        if files.is_empty() {
+            let cause = "only a run of --source knows its own files";
+            return Err(Error::input(cause).hint("name them after --update"));
+        }
+        // The start of a run that proved nothing may be older than what the files have.
+        let has_nothing = |course: &Course| {
+            course.last_success().is_none()
+                && course.refutation(course.champion.generation).is_none()
+        };
+        let is_idle = !is_candidate
+            && run
+                .and_then(|run| run.state().course())
+                .is_some_and(has_nothing);
+        let given = if is_idle { &[][..] } else { &self.given };
+        Update::plan(files, given, run.map(SavedRun::known).as_ref(), is_partial)
     }
 
     /// The template with the values in place, and a warning for what either has that the other lacks.

@@ -47,10 +47,6 @@ impl Document {
         Ok(document)
     }
 
-    pub fn line_at(&self, offset: usize) -> usize {
-        1 + self.text[..offset].matches('\n').count()
-    }
-
     /// The text and the bytes of the file after `edits`, which must be in order and apart.
     pub fn edited<'a>(&self, edits: impl IntoIterator<Item = &'a Edit>) -> (String, Vec<u8>) {
         let (mut raw, mut copied) = (String::new(), 0);

@@ -56,7 +56,7 @@ impl EngineConfig {
     pub fn uci(&self) -> Result<UciEngine> {
         let options = (self.options.iter()).map(|(name, value)| (name.clone(), value.to_string()));
         let mut engine = UciEngine::new(self.command_line()?, options.collect());
-        engine.reuse = self.reuse == Some(true);
+        (engine.reuse, engine.builder) = (self.reuse == Some(true), self.builder.clone());
         engine.timeout = self
             .timeout
             .map_or(engine.timeout, |span| Duration::from_secs_f64(span.0));
@@ -71,7 +71,9 @@ impl EngineConfig {
 
     pub(super) fn catalog(&self, source: &Source) -> Result<Catalog> {
         let engine = self.uci()?;
-        if engine.file.is_none() {
+        if let Some(builder) = &engine.builder {
+            return Catalog::of_source(builder.sources()?);
+        } else if engine.file.is_none() {
             let (greeting, is_strict) = (
                 preflight::greet(&engine, &[])?,
                 self.preflight != Some(false),
@@ -137,7 +139,7 @@ impl Plan {
             self.kind,
         );
         let (start, mut findings) = (space.start(), Findings::default());
-        let mut pace = Pace::new(&engine, &start)?;
+        let mut pace = Pace::new(&engine, &start);
         self.edit(|config| {
             if let Engine::Uci(uci) = &engine {
                 check_settings(uci, &start, config)?;
@@ -168,6 +170,7 @@ impl Plan {
                 }
             };
             findings.games = Some(whole);
+            super::built::share_out(config, (&mut pace, limit), [whole, all])?;
             if kind == Kind::HEIR {
                 config.fitted_child.get_or_insert(match &engine {
                     Engine::Embedded(_) => {
@@ -286,7 +289,9 @@ fn try_engine(
         engine.shrink_table(megabytes.0, limit);
     }
     let mut effects = preflight::Effects::untried(space);
-    if settings.preflight != Some(false) {
+    let is_checked = settings.preflight != Some(false);
+    // The numbers of a source have been through a screen of their own.
+    if is_checked && engine.builder.is_none() {
         // Searches on a clock do not repeat.
         let far = match limit {
             Limit::Nodes(_) | Limit::Depth(_) => Some(limit),
@@ -296,11 +301,11 @@ fn try_engine(
             _ => None,
         };
         effects = preflight::examine(&engine, space, far, say)?;
-        if config.play.adjudicate != Some(false) {
-            effects
-                .warnings
-                .extend(preflight::score_warning(&engine, &start, limit)?);
-        }
+    }
+    if is_checked && config.play.adjudicate != Some(false) {
+        effects
+            .warnings
+            .extend(preflight::score_warning(&engine, &start, limit)?);
     }
     settings.reuse.get_or_insert(effects.reuse_is_safe);
     let (of_time, idle): (Vec<_>, Vec<_>) =

@@ -1,5 +1,6 @@
 //! A run's settings with nothing left to choose: the config, and what the engine says to it.
 
+mod built;
 mod catalog;
 pub(crate) mod config;
 mod engine;

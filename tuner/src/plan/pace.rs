@@ -1,5 +1,6 @@
 //! What a move costs at each limit, in nodes.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use highlander_engine::Position;
@@ -20,7 +21,7 @@ const TRIAL_TIME: Duration = Duration::from_millis(60);
 /// For an engine that does not count its nodes.
 const USUAL_SPEED: f64 = 1e6;
 const USUAL_BRANCHING: f64 = 2.5;
-const MOVES_PER_GAME: f64 = 55.0;
+pub(super) const MOVES_PER_GAME: f64 = 55.0;
 /// The share of its time that an engine has spent when a game ends.
 const CLOCK_USE: f64 = 0.9;
 /// Deeper searches are not tried, but reckoned from this one.
@@ -28,22 +29,24 @@ const DEEPEST_TRIAL: u32 = 8;
 
 /// Tries an engine, as far as a question needs that.
 pub(super) struct Pace {
-    player: AnyPlayer,
+    engine: Engine,
+    values: Arc<[f64]>,
     speed: Option<f64>,
 }
 
 impl Pace {
-    pub fn new(engine: &Engine, values: &[f64]) -> Result<Self> {
-        let player = AnyPlayer::new(engine, &values.into())?;
-        Ok(Self {
-            player,
+    pub fn new(engine: &Engine, values: &[f64]) -> Self {
+        Self {
+            engine: engine.clone(),
+            values: values.into(),
             speed: None,
-        })
+        }
     }
 
-    /// The searches that the engine got through.
-    fn search(&mut self, go: Go) -> Result<Vec<Reply>> {
-        let (player, mut replies) = (self.player.player(), Vec::new());
+    /// The searches that the engine got through, in a process that remembers no earlier ones.
+    fn search(&self, go: Go) -> Result<Vec<Reply>> {
+        let mut player = AnyPlayer::new(&self.engine, &self.values)?;
+        let (player, mut replies) = (player.player(), Vec::new());
         for fen in POSITIONS {
             let game = Game::new(&Position::from_fen(fen).map_err(Error::failure)?);
             match player

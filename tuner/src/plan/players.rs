@@ -1,4 +1,4 @@
-//! The PLAYER argument: weights, or `uci:CMD`.
+//! The PLAYER argument: weights, `uci:CMD` or `git:REV`.
 
 use std::borrow::Cow;
 use std::fs::Metadata;
@@ -13,6 +13,7 @@ use crate::chess::arena::Engine;
 use crate::chess::game::{EmbeddedEngine, Limit};
 use crate::chess::uci::{UciEngine, preflight};
 use crate::plan::config::{DEFAULT_LIMIT, weights};
+use crate::source::{Builder, copy_project, copy_revision, way_within};
 use crate::system::CommandLine;
 
 /// An engine with all its weights set, and what to call it.
@@ -26,6 +27,8 @@ pub(crate) struct Named {
 pub(crate) struct Setup<'a> {
     /// Makes weights those of this engine, and not of the embedded one.
     pub command: Option<&'a str>,
+    /// What makes that engine of a revision.
+    pub build: Option<&'a str>,
     pub options: Vec<(String, String)>,
     pub folder: Option<&'a Path>,
     pub timeout: Option<Span>,
@@ -33,8 +36,15 @@ pub(crate) struct Setup<'a> {
 }
 
 pub(crate) fn resolve(text: &str, setup: Setup<'_>) -> Result<Named> {
+    let revision = text.strip_prefix("git:");
     let (command, weights) = match text.strip_prefix("uci:") {
         Some(own) => (Some(own), "default"),
+        None if revision.is_some() && setup.command.is_none() => {
+            return Err(Error::input(format!(
+                "{text} needs --engine, the command that runs what --build makes"
+            )));
+        }
+        None if revision.is_some() => (setup.command, "default"),
         None => (setup.command, text),
     };
     let assignments = weights::read(weights).map_err(|error| match names_program(text) {
@@ -60,6 +70,26 @@ pub(crate) fn resolve(text: &str, setup: Setup<'_>) -> Result<Named> {
         return Ok(Named { name, engine });
     };
     let mut engine = UciEngine::new(command_line(command, setup.folder)?, setup.options);
+    if let Some(revision) = revision {
+        let root =
+            std::path::absolute(setup.folder.unwrap_or(Path::new("."))).map_err(Error::failure)?;
+        let copy = match revision {
+            "." => copy_project(&root, &[]),
+            _ => copy_revision(&root, revision),
+        };
+        let builder = Builder::new(&root, Err(copy?), &[], (setup.build, command));
+        let built =
+            (builder.get(&[])?).map_err(|cause| Error::input(format!("{text}: {cause}")))?;
+        let (copy, line) = (
+            built.folder.path(),
+            builder.command_line(built.folder.path())?,
+        );
+        if line.arguments.is_empty() && way_within(Path::new(&line.program), copy).is_none() {
+            return Err(Error::input(format!("`{command}` is no part of {text}"))
+                .hint("give --engine the path from the current folder, such as ./engine"));
+        }
+        (engine.builder, engine.reuse) = (Some(Arc::new(builder)), true);
+    }
     if let Some(span) = setup.timeout {
         engine.timeout = Duration::from_secs_f64(span.0);
     }

@@ -59,6 +59,7 @@ pub(crate) fn resolve_from(
         .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
     let (mut warnings, baseline) = choose_parameters(&mut config, &task, earlier)?;
 
+    warnings.extend(super::built::screen(&mut config, threads, say)?);
     let (mut plan, mut findings) = (Plan::new(config)?, Findings::default());
     match &plan.task.clone() {
         Task::Games(games) => findings = plan.settle_games(games, threads, say)?,
@@ -194,7 +195,7 @@ fn settle_paths(config: &mut Config) -> Result<()> {
     for path in config.outside_paths() {
         *path = std::path::absolute(&*path).map_err(|cause| Error::in_file(path, cause))?;
     }
-    Ok(())
+    (config.engine.iter_mut()).try_for_each(|engine| engine.copy_source())
 }
 
 /// Lists every parameter, tuned or fixed, in place of the keys that chose them. Gives the
@@ -242,6 +243,7 @@ fn choose_parameters(
         (one.name, Literal(one.start, is_real))
     };
     config.fixed = fixed.into_iter().map(literal).collect();
+    config.former = catalog.displaced().collect();
     (config.start, config.params, config.out) = (None, None, None);
     let (only, skip) = (
         std::mem::take(&mut config.only),

@@ -39,6 +39,7 @@ const CHEAP_SHARE: f64 = 0.125;
 const DEAREST_SHARE: f64 = 0.55;
 /// Below this, an engine no longer plays its own kind of chess.
 const FEWEST_NODES: u64 = 300;
+const DEPTHS: std::ops::RangeInclusive<u32> = 2..=7;
 
 pub(super) struct Target {
     pub limit: Limit,
@@ -128,7 +129,7 @@ pub(super) fn choose(
 }
 
 /// The limit of a fit's trials, if one saves enough: that which was `given`, or else the first
-/// number of nodes that the engine `honours`. Nodes lose no game on time.
+/// number of nodes that the engine `honours`, or a depth. Neither loses a game on time.
 pub(super) fn cheap_limit(
     pace: &mut Pace,
     target: Limit,
@@ -138,20 +139,29 @@ pub(super) fn cheap_limit(
     let whole = pace.effort(target)?;
     let first = (rounded(CHEAP_SHARE * whole, 2) as u64).max(FEWEST_NODES);
     let chosen = [1, 2, 4].map(|factor| Limit::Nodes(first.saturating_mul(factor)));
+    let rung = |limit, effort: f64| Rung {
+        limit: LimitSpec(limit),
+        cost: (1000.0 * effort / whole).round().max(1.0) / 1000.0,
+    };
     for &limit in given.as_ref().map_or(&chosen[..], std::slice::from_ref) {
-        let cost = (1000.0 * pace.effort(limit)? / whole).round().max(1.0) / 1000.0;
-        if cost > 1.0 && given.is_some() {
+        let rung = rung(limit, pace.effort(limit)?);
+        if rung.cost > 1.0 && given.is_some() {
             let cause = format!("{} costs more than the target of {target}", limit.flag());
             return Err(Error::input(cause)
                 .hint("beside a target, a limit is that of a fitted child's trials"));
-        } else if cost <= DEAREST_SHARE && (given.is_some() || honours(limit)?) {
-            return Ok(Some(Rung {
-                limit: LimitSpec(limit),
-                cost,
-            }));
+        } else if rung.cost <= DEAREST_SHARE && (given.is_some() || honours(limit)?) {
+            return Ok(Some(rung));
         }
     }
-    Ok(None)
+    let mut deepest = None;
+    for limit in DEPTHS.map(Limit::Depth).filter(|_| given.is_none()) {
+        let effort = honours(limit)?.then(|| pace.effort(limit)).transpose()?;
+        match effort.filter(|&effort| effort <= CHEAP_SHARE * whole) {
+            Some(effort) => deepest = Some(rung(limit, effort)),
+            None => break,
+        }
+    }
+    Ok(deepest)
 }
 
 #[cfg(test)]
@@ -165,7 +175,6 @@ mod tests {
             &Engine::Embedded(EmbeddedEngine::new(&[], &[]).unwrap()),
             &[],
         )
-        .unwrap()
     }
 
     /// For an engine that loses on time under an increment of `least` milliseconds.
@@ -228,6 +237,10 @@ mod tests {
         assert_eq!(cheap(8000, None, 0).unwrap().unwrap(), "nodes=1000");
         assert_eq!(cheap(8000, None, 1500).unwrap().unwrap(), "nodes=2000");
         assert_eq!(cheap(3000, Some("depth=3"), 0).unwrap().unwrap(), "depth=3");
+        let by_depth = cheap_limit(&mut pace(), Limit::Nodes(50_000), None, |limit| {
+            Ok(matches!(limit, Limit::Depth(_)))
+        });
+        assert!(by_depth.unwrap().unwrap().cost < 0.13);
         for none in [
             cheap(500, None, 0),
             cheap(8000, None, 5000),

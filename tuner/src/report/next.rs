@@ -53,6 +53,9 @@ impl Report {
                 let flags = format!(" --template {}", path_word(template));
                 vec![export("Fill your template with the weights", &flags)]
             }
+            Some(None) if games.engine.iter().any(|one| one.builder.is_some()) => {
+                vec![export("Write the weights into your source", " --update")]
+            }
             Some(None) => {
                 let purpose =
                     "Print the weights for your engine (also as c, rust, json or openbench)";

@@ -22,6 +22,9 @@ pub(crate) fn announcement(
         Task::Games(games) => {
             let engine = match games.engine.as_ref().map(|one| (&one.command, one.reuse)) {
                 None => "the embedded engine".to_owned(),
+                Some((command, _)) if games.engine.iter().any(|one| one.builder.is_some()) => {
+                    format!("{command}, in a copy of the source for each set of weights")
+                }
                 Some((command, Some(true))) => {
                     format!("{command}, whose processes take up new weights")
                 }

@@ -8,7 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::chess::game::SEARCH_GROUP;
 use crate::chess::game::{EmbeddedEngine, EmbeddedPlayer, Limit, Rules, play};
 use crate::plan::Plan;
-use crate::plan::config::Config;
+use crate::plan::config::{Config, EngineConfig};
 use crate::run::store::Fingerprints;
 use crate::system::{CommandLine, Watched, checksum};
 
@@ -23,6 +23,24 @@ pub(super) struct Code {
 impl Code {
     pub fn of(plan: &Plan) -> Result<Self> {
         let (command, template) = match (&plan.config().engine, &plan.config().command) {
+            (
+                Some(EngineConfig {
+                    builder: Some(builder),
+                    sources,
+                    ..
+                }),
+                _,
+            ) => {
+                builder.sources()?;
+                let sums = sources
+                    .iter()
+                    .map(|path| checksum(&builder.copy.join(path)));
+                let (watched, fingerprint) = (Vec::new(), combined(sums));
+                return Ok(Self {
+                    watched,
+                    fingerprint,
+                });
+            }
             (Some(engine), _) => (Some(engine.command_line()?), engine.template.as_deref()),
             (_, Some(command)) => (Some(command.command_line()?), None),
             _ => (None, None),
@@ -33,11 +51,9 @@ impl Code {
     pub fn of_command(command: Option<&CommandLine>, template: Option<&Path>) -> Self {
         let watched: Vec<_> = command.into_iter().flat_map(Watched::files_of).collect();
         let sums = watched.iter().map(|one| one.checksum);
-        let fingerprint = (sums.chain(template.map(checksum)))
-            .reduce(|all, one| Some(all?.rotate_left(1) ^ one?));
         Self {
+            fingerprint: combined(sums.chain(template.map(checksum))),
             watched,
-            fingerprint: fingerprint.flatten(),
         }
     }
 
@@ -57,9 +73,17 @@ impl Code {
     }
 }
 
+fn combined(sums: impl Iterator<Item = Option<u32>>) -> Option<u32> {
+    sums.reduce(|all, one| Some(all?.rotate_left(1) ^ one?))?
+}
+
 /// Refuses a working folder that is gone, or with `accepts_changes` takes the current one for it.
 pub(super) fn check_folder(config: &mut Config, accepts_changes: bool) -> Result<()> {
-    check_folders(config.working_folders().flatten(), accepts_changes)
+    let has_copy = config.engine.iter().any(|one| one.builder.is_some());
+    check_folders(
+        config.working_folders().flatten().filter(|_| !has_copy),
+        accepts_changes,
+    )
 }
 
 pub(super) fn check_folders<'a>(

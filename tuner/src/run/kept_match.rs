@@ -16,6 +16,7 @@ use crate::chess::openings::Book;
 use crate::chess::uci::UciEngine;
 use crate::plan::players::Named;
 use crate::run::store::{Folder, MatchResult, SavedMatch, Side};
+use crate::source::copy_folder;
 use crate::system::CommandLine;
 
 pub(crate) struct KeptMatch {
@@ -25,7 +26,18 @@ pub(crate) struct KeptMatch {
 }
 
 impl KeptMatch {
-    pub fn begin(standalone: Standalone, out: &Path) -> Result<Self> {
+    pub fn begin(mut standalone: Standalone, out: &Path) -> Result<Self> {
+        let folder = Folder::create(Some(out))?;
+        // What was built is kept, so that the match goes on whatever becomes of the repository.
+        for (side, name) in standalone.sides.iter_mut().zip(["build-a", "build-b"]) {
+            if let Engine::Uci(engine) = &mut side.engine
+                && let Some(builder) = Arc::make_mut(engine).builder.take()
+            {
+                let own = std::path::absolute(out.join(name)).map_err(Error::failure)?;
+                copy_folder(builder.get(&[])?.map_err(Error::input)?.folder.path(), &own)?;
+                Arc::make_mut(engine).command = builder.command_line(&own)?;
+            }
+        }
         let [a, b] = standalone.sides.each_ref().map(describe);
         let saved = SavedMatch {
             sides: [a?, b?],
@@ -38,7 +50,6 @@ impl KeptMatch {
             result: MatchResult::default(),
             home: None,
         };
-        let folder = Folder::create(Some(out))?;
         saved.write(&folder).map(|()| Self {
             saved,
             standalone,

@@ -20,7 +20,7 @@ const USUAL_CLOCK: &str = "tc=10+0.1";
 
 #[derive(clap::Args)]
 pub(crate) struct MatchFlags {
-    /// default, material, a weight file, a run folder, NAME=VALUE,NAME=VALUE, or uci:CMD
+    /// default, material, a weight file, a run folder, NAME=VALUE,NAME=VALUE, uci:CMD, or git:REV; git:. is the working tree
     a: String,
     /// The opponent, in the same forms
     b: String,
@@ -35,9 +35,12 @@ pub(crate) struct MatchFlags {
     /// Chooses the openings
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
-    /// Take A and B as weights for this UCI engine
+    /// Take A and B as weights for this UCI engine, or run each revision so
     #[arg(long, value_name = "CMD")]
     engine: Option<String>,
+    /// The shell command that builds a copy of each git:REV
+    #[arg(long, value_name = "CMD", requires = "engine")]
+    build: Option<String>,
     /// A UCI option for each side that is a UCI engine; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
     option: Vec<(String, String)>,
@@ -72,6 +75,13 @@ pub(crate) struct MatchFlags {
 impl MatchFlags {
     pub fn prepare(&self, observer: &mut dyn Observer) -> Result<Standalone> {
         self.out.as_deref().map(Folder::check_vacant).transpose()?;
+        if self.build.is_some()
+            && ![&self.a, &self.b]
+                .iter()
+                .any(|side| side.starts_with("git:"))
+        {
+            return Err(Error::input("--build is for a player git:REV"));
+        }
         let (length, mut rules) = (self.length.length(USUAL_GAMES)?, self.play.rules()?);
         let (book, warnings) = Book::load(self.play.book.as_deref())?;
         let doubts = [&self.a, &self.b].map(|side| doubt_about(side));
@@ -115,6 +125,7 @@ impl MatchFlags {
         options.extend_from_slice(own_options);
         let setup = Setup {
             command: self.engine.as_deref(),
+            build: self.build.as_deref(),
             options,
             folder,
             timeout: self.timeout,

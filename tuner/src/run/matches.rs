@@ -107,8 +107,10 @@ impl Standalone {
             return Ok(());
         }
         let code = |side: &Named| match &side.engine {
-            Engine::Uci(engine) => Some(Code::of_command(Some(&engine.command), None)),
-            Engine::Embedded(_) => None,
+            Engine::Uci(engine) if engine.builder.is_none() => {
+                Some(Code::of_command(Some(&engine.command), None))
+            }
+            _ => None,
         };
         let mut programs: Vec<_> = self.sides.iter().filter_map(code).collect();
         let (arena, threads) = self.arena(resources)?;

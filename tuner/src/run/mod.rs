@@ -82,6 +82,7 @@ impl Run {
         resources: &Resources,
         observer: &mut dyn Observer,
     ) -> Result<(Self, Outset)> {
+        let began = Instant::now();
         let inherited = earlier.filter(|_| config.start.is_none());
         let start_name = inherited.map_or_else(
             || config.start_name(),
@@ -101,6 +102,9 @@ impl Run {
             plan::resolve_from(config, lineage.as_ref(), resources.threads, &mut |what| {
                 observer.preparing(what)
             })?;
+        for run in source.iter().chain(earlier) {
+            plan.edit(|config| run.bequeath(config))?;
+        }
         if let Some(run) = source.filter(|_| earlier.is_none()) {
             plan.start_at_choices(&run.plan, &run.state().ledger().best)?;
         }
@@ -117,6 +121,18 @@ impl Run {
         let mut known = 0;
         if let Work::Tune(tuning) = &mut run.work {
             known = inherit::inherit(tuning, &run.plan, earlier, run.writer.fingerprints);
+        }
+        if run
+            .plan
+            .config()
+            .engine
+            .iter()
+            .any(|one| one.builder.is_some())
+        {
+            // The preflight's builds can take minutes.
+            run.work
+                .ledger()
+                .add_time(0.0, began.elapsed().as_secs_f64());
         }
         run.save()?;
         Ok((

@@ -311,6 +311,13 @@ pub(super) fn coordinate(
     limit: Limit,
     threads: usize,
 ) -> Result<Box<dyn Arena>> {
+    if engines
+        .iter()
+        .any(|(one, _)| matches!(one, Engine::Uci(uci) if uci.builder.is_some()))
+    {
+        let cause = "--server is not for an engine that is built here: a worker never runs a command that it is sent";
+        return Err(Error::input(cause).hint("leave out --server"));
+    }
     let open = crate::chess::arena::cluster::Coordinator::open;
     Ok(Box::new(open(
         server,

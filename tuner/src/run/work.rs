@@ -41,7 +41,7 @@ impl Work {
         Ok(())
     }
 
-    fn ledger(&mut self) -> &mut Ledger {
+    pub(super) fn ledger(&mut self) -> &mut Ledger {
         match self {
             Self::Tune(tuning) => &mut tuning.course.ledger,
             Self::Minimize(climb) => &mut climb.ledger,

@@ -60,6 +60,20 @@ pub(crate) fn open_or_create(path: &Path) -> io::Result<File> {
     })
 }
 
+/// Lets the owner of a file write to it.
+pub(crate) fn make_writable(path: &Path) -> io::Result<()> {
+    let mut permissions = fs::metadata(path)?.permissions();
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        permissions.set_mode(permissions.mode() | 0o200);
+    }
+    #[cfg(not(unix))]
+    #[allow(clippy::permissions_set_readonly_false, reason = "it is one flag here")]
+    permissions.set_readonly(false);
+    fs::set_permissions(path, permissions)
+}
+
 /// The path without links, in the form that other programs take too: on Windows, without `\\?\`.
 pub(crate) fn real_path(path: &Path) -> io::Result<PathBuf> {
     dunce::canonicalize(path)

@@ -35,6 +35,8 @@ mod report;
 mod requirements;
 #[cfg(unix)]
 mod simulator;
+#[cfg(unix)]
+mod source;
 mod suite;
 mod target;
 mod texel;

@@ -164,6 +164,6 @@ impl PlayerPool {
 fn can_reweigh(engine: &Engine) -> bool {
     match engine {
         Engine::Embedded(_) => true,
-        Engine::Uci(engine) => engine.reuse && engine.file.is_none(),
+        Engine::Uci(engine) => engine.reuse && engine.takes_options(),
     }
 }

@@ -6,10 +6,13 @@ use std::sync::Mutex;
 use super::health::Health;
 use super::pair::play_pair;
 use super::players::PlayerPool;
-use super::{AnyPlayer, Engine, PairJob, PairResult};
+use super::{AnyPlayer, Engine, Entrant, PairJob, PairResult};
 use crate::base::error::{Error, Result};
 use crate::chess::probing::{ProbeJob, ProbeResult};
+use crate::chess::uci::UciEngine;
 use crate::system::lock;
+
+const BUILT_AHEAD: usize = 32;
 
 pub(super) struct PairRunner {
     engines: Vec<Engine>,
@@ -42,6 +45,35 @@ impl PairRunner {
         }
     }
 
+    fn built(&self, entrant: &Entrant) -> Option<&UciEngine> {
+        match &self.engines[entrant.engine] {
+            Engine::Uci(engine) if engine.builder.is_some() => Some(engine),
+            _ => None,
+        }
+    }
+
+    /// The first few players of `jobs` that have to be built.
+    pub fn to_build<'a>(&self, jobs: &'a [PairJob]) -> VecDeque<&'a Entrant> {
+        let mut found = VecDeque::new();
+        for one in jobs.iter().flat_map(|job| &job.players) {
+            if found.len() < BUILT_AHEAD && self.built(one).is_some() && !found.contains(&one) {
+                found.push_back(one);
+            }
+        }
+        found
+    }
+
+    /// A failure shows when it is to play.
+    pub fn build(&self, entrant: &Entrant) -> Option<()> {
+        let engine = self.built(entrant)?;
+        engine
+            .builder
+            .as_ref()?
+            .get(&engine.weights(&entrant.values))
+            .ok()
+            .map(drop)
+    }
+
     /// Plays one of the `waiting` jobs on the calling thread; `None` when there is none.
     pub fn play_next(
         &self,
@@ -69,6 +101,9 @@ impl PairRunner {
             ),
             Err(error) => (None, Err(error)),
         };
+        // An engine that remembers its games would make results depend on which process had which.
+        let remembers = |one: &Entrant| self.built(one).is_some_and(|engine| !engine.reuse);
+        let players = players.filter(|_| !job.players.iter().any(remembers));
         lock(&self.pool).give_back(job, players);
         Some((index, result))
     }

@@ -68,9 +68,12 @@ impl Arena for Threads {
         take: Take<'_>,
     ) -> Result<()> {
         let (runner, waiting) = (&self.runner, &Mutex::new((0..jobs.len()).collect()));
-        let (teller, ended) = mpsc::channel();
+        let ((teller, ended), unbuilt) = (mpsc::channel(), &Mutex::new(runner.to_build(jobs)));
         self.pool.in_place_scope(|scope| {
             scope.spawn_broadcast(move |_, _| {
+                // Each thread builds another player, where otherwise all would wait for the first.
+                std::iter::from_fn(|| lock(unbuilt).pop_front())
+                    .all(|one| runner.build(one).is_some());
                 while let Some((index, result)) = runner.play_next(jobs, waiting) {
                     match result {
                         Ok(_) => on_pair(),

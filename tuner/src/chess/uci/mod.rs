@@ -7,6 +7,7 @@ mod player;
 pub(crate) mod preflight;
 mod protocol;
 mod scorer;
+pub(crate) mod screen;
 mod session;
 #[cfg(test)]
 mod tests;
@@ -20,6 +21,7 @@ use std::time::Duration;
 use super::game::Limit;
 use crate::formats::cells::with_point;
 use crate::formats::template::Template;
+use crate::source::Builder;
 use crate::system::CommandLine;
 pub(crate) use greeting::Greeting;
 pub(crate) use options::{Declaration, OptionKind};
@@ -49,7 +51,9 @@ pub(crate) struct UciEngine {
     pub reals: BTreeSet<String>,
     /// The text and file extension of the weight file, for an engine that reads one.
     pub file: Option<(Template, String)>,
-    /// Whether a process that has played may be given other weights.
+    /// What makes the engine, if its weights are in its source.
+    pub builder: Option<Arc<Builder>>,
+    /// Whether a process that has played may be given other weights; if it is built, other games.
     pub reuse: bool,
     /// How long the engine may take over an answer that no clock limits.
     pub timeout: Duration,
@@ -69,10 +73,16 @@ impl UciEngine {
             tuned: Vec::new(),
             reals: BTreeSet::new(),
             file: None,
+            builder: None,
             reuse: false,
             timeout: Self::DEFAULT_TIMEOUT,
             ignores_quit: Arc::default(),
         }
+    }
+
+    /// Whether its weights are sent as options, to a process that is running.
+    pub fn takes_options(&self) -> bool {
+        self.file.is_none() && self.builder.is_none()
     }
 
     /// The value that the user gave this option, the last if several.

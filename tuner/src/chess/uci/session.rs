@@ -1,6 +1,7 @@
 //! One process of an engine, from its greeting to its end.
 
 use std::collections::HashMap;
+use std::io::ErrorKind;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -11,6 +12,7 @@ use super::transcript::{KEPT_LINES, Transcript};
 use super::{CHESS960, Greeting, PATH_PLACEHOLDER, UciEngine};
 use crate::base::error::Result;
 use crate::chess::game::{FaultKind, Trouble};
+use crate::source::Built;
 use crate::system::{Child, LINE_BYTES, Scratch, Silence};
 
 /// How long an engine has to save its files after `quit`.
@@ -30,16 +32,29 @@ pub(super) struct Session {
     pub transcript: Transcript,
     /// Removed when the process, which is dropped first, has gone.
     weight_file: Option<Scratch>,
+    _built: Option<Arc<Built>>,
 }
 
 impl Session {
-    /// Starts the process, with `values` already in its weight file if it reads one.
-    pub fn spawn(engine: &UciEngine, values: &[f64]) -> Result<Self> {
+    /// Starts the process, with `values` already in its weight file or its source if they go there.
+    pub fn spawn(engine: &UciEngine, values: &[f64]) -> Result<Self, Trouble> {
         let weight_file = write_weight_file(engine, values)?;
-        let command = engine
-            .command
-            .command(|argument| with_path(argument, weight_file.as_ref()));
-        let child = Child::spawn(command).map_err(|cause| engine.command.start_error(&cause))?;
+        let (mut line, mut built) = (engine.command.clone(), None);
+        if let Some(builder) = &engine.builder {
+            let failed = |cause| Trouble::Theirs(FaultKind::Crash, cause);
+            let own = built.insert(builder.get(&engine.weights(values))?.map_err(failed)?);
+            line = builder.command_line(own.folder.path())?;
+        }
+        let command = line.command(|argument| with_path(argument, weight_file.as_ref()));
+        // A process that another thread is starting may still hold a new program open for writing.
+        let child = Child::spawn(command).or_else(|cause| match cause.kind() {
+            ErrorKind::ExecutableFileBusy => {
+                std::thread::sleep(QUIT_PATIENCE);
+                Child::spawn(line.command(str::to_owned))
+            }
+            _ => Err(cause),
+        });
+        let child = child.map_err(|cause| line.start_error(&cause))?;
         Ok(Self {
             child,
             timeout: engine.timeout,
@@ -48,6 +63,7 @@ impl Session {
             greeting: Greeting::default(),
             transcript: Transcript::new(&engine.command.short_name()),
             weight_file,
+            _built: built,
         })
     }
 
@@ -90,9 +106,9 @@ impl Session {
         self.send_all(&commands)
     }
 
-    /// Sends the weights as options, unless the engine reads them from its file.
+    /// Sends the weights as options, unless the engine has them already.
     pub fn set_weights(&mut self, engine: &UciEngine, values: &[f64]) -> Result<(), Trouble> {
-        if engine.file.is_some() {
+        if !engine.takes_options() {
             return Ok(());
         }
         let options = self.greeting.options.iter();

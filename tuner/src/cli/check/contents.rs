@@ -8,6 +8,7 @@ use crate::formats::{labelled, openings, params};
 use crate::plan;
 use crate::plan::config::{Config, weights};
 use crate::run::Resources;
+use crate::source::{Sources, Weight};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(crate) enum Kind {
@@ -19,6 +20,8 @@ pub(crate) enum Kind {
     Positions,
     /// A weight file, any export, or a run folder
     Weights,
+    /// Source code, whose numbers are the weights
+    Source,
     /// A config; its engine, if it has one, goes through the preflight
     Config,
 }
@@ -54,6 +57,30 @@ pub(crate) fn read(path: &Path, kind: Kind, visit: Visit) -> Result<(&'static st
             assignments
                 .iter()
                 .for_each(|one| visit(&|| row(&one.name, &[Some(one.value)])));
+            ("weight", Vec::new())
+        }
+        Kind::Source => {
+            let weights = Sources::read(Path::new(""), &[path])?.weights();
+            for Weight {
+                parameter,
+                place,
+                doubt,
+            } in &weights
+            {
+                let numbers = [
+                    parameter.start,
+                    parameter.min,
+                    parameter.max,
+                    parameter.step(),
+                ];
+                let doubt = doubt.map_or_else(String::new, |why| format!("\tleft alone: {why}"));
+                visit(&|| {
+                    format!(
+                        "{}\t{place}{doubt}",
+                        row(&parameter.name, &numbers.map(Some))
+                    )
+                });
+            }
             ("weight", Vec::new())
         }
         Kind::Config => {

@@ -12,6 +12,7 @@ use contents::{Kind, read};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   highlander check book.pgn.zip --as openings
+  highlander check src/eval.c --as source --list
   highlander check spsa.txt --as params --list")]
 pub(super) struct Args {
     /// The file to read

@@ -9,7 +9,8 @@ fn updated(name: &str, before: &[u8], parameters: &[Parameter]) -> Result<Vec<u8
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);
     std::fs::write(&path, before).unwrap();
-    let outcome = Update::plan(std::slice::from_ref(&path), parameters).and_then(|all| all.write());
+    let outcome = Update::plan(std::slice::from_ref(&path), parameters, None, false)
+        .and_then(|all| all.write());
     let after = std::fs::read(&path).unwrap();
     assert!(outcome.is_ok() || after == before);
     outcome.map(|()| after)
@@ -31,6 +32,10 @@ fn every_way_to_give_a_value_is_rewritten_and_no_use_of_it() {
         "constexpr auto Margin{@};",
         "int Other = 40, Margin = @, Last = 40;",
         "unsigned long Margin = @UL;",
+        "Knob margin(\"Margin\", @, 30, 150);",
+        "TUNE(Margin, Score, 30, 150, @)",
+        "struct Trace { int margin = 0; };\nvoid init() { Margin = @; }",
+        "int Margin = @; void f() { puts(\"option name Margin type spin default @ min 0\"); }",
         "enum { Margin = @, Next };",
         "const char *help = \"Margin = 3\"; int Margin = @;\nvoid f() { int Margin = 40; }",
     ] {
@@ -102,6 +107,25 @@ fn the_bytes_of_any_encoding_stay() {
 }
 
 #[test]
+fn a_number_that_the_run_does_not_know_is_a_conflict_and_partial_writes_the_others() {
+    let folder = tempfile::tempdir().unwrap();
+    let paths = [folder.path().join("a.c")];
+    std::fs::write(&paths[0], "int A = 40, B = 41, C = 9;").unwrap();
+    let known = [
+        ("A", vec![40.0, 55.0]),
+        ("B", vec![40.0, 55.0]),
+        ("C", vec![7.0]),
+    ];
+    let known = Known::from_iter(known.map(|(name, values)| (name.to_owned(), values)));
+    let parameters = [whole("A", 55.0), whole("B", 55.0), whole("C", 7.0)];
+    let plan = |is_partial| Update::plan(&paths, &parameters, Some(&known), is_partial);
+    assert!(plan(false).is_err_and(|error| error.to_string().contains("it is 41")));
+    plan(true).unwrap().write().unwrap();
+    let after = std::fs::read_to_string(&paths[0]).unwrap();
+    assert_eq!(after, "int A = 55, B = 41, C = 9;");
+}
+
+#[test]
 fn a_name_without_one_plain_place_stops_the_update_before_it_writes() {
     for (rest, name, words) in [
         ("int Margin = 40;", "Margn", "did you mean"),
@@ -111,6 +135,12 @@ fn a_name_without_one_plain_place_stops_the_update_before_it_writes() {
             "defined twice",
         ),
         ("int Margin = 2 * Pawn;", "Margin", "Margin"),
+        ("double Margin = log(2.0);", "Margin", "plain number"),
+        ("#define Margin (base) - 5", "Margin", "plain number"),
+        ("int Margin = 010;", "Margin", "plain number"),
+        ("TUNE(Margin, 40, 0, 50)", "Margin", "outside the 0 to 50"),
+        ("double Margin = 0.77;", "Margin", "other units"),
+        ("int T[9] = {RANK, 1};", "T[1]", "hides which place"),
         ("int Passed[2] = {1, 2};", "Passed[2]", "Passed[2]"),
     ] {
         let text = format!("int First = 1;\n{rest}\n");

@@ -14,12 +14,15 @@ use crate::chess::uci::option_names::{is_housekeeping, is_preference};
 use crate::chess::uci::{Greeting, UciEngine, preflight};
 use crate::formats::params;
 use crate::plan::config::weights::{self, Assignment};
-use crate::plan::config::{Config, ParameterConfig};
+use crate::plan::config::{Config, Number, ParameterConfig};
+use crate::source::{Sources, with_index};
 use listing::{as_asked, check_value, of_entry};
 
 #[derive(Clone, Debug)]
 struct Item {
     parameter: Parameter,
+    /// Its value before the user said anything.
+    own: f64,
     /// Whether a pattern may pick it, and whether it is tuned when there is no pattern.
     is_offered: bool,
     is_usual: bool,
@@ -31,6 +34,7 @@ struct Item {
 /// What is said of a name that is not in the catalog.
 enum Stranger {
     NoWeight,
+    NoNumber,
     NoOption(Box<UciEngine>, Greeting),
     /// It is a new parameter.
     Welcome,
@@ -109,10 +113,33 @@ impl Catalog {
         catalog
     }
 
+    /// The numbers of an engine's source.
+    pub fn of_source(sources: &Sources) -> Result<Self> {
+        let mut catalog = Self::open();
+        catalog.stranger = Stranger::NoNumber;
+        for weight in sources.weights() {
+            catalog.add(weight.parameter).is_usual = weight.doubt.is_none();
+        }
+        if catalog.items.is_empty() {
+            let hint =
+                "numbers within expressions are taken from lines that have the comment `tune`";
+            return Err(Error::input("the source has no named number to tune").hint(hint));
+        }
+        // The halves of a pair go by their indices too.
+        for (place, item) in catalog.items.iter().enumerate() {
+            catalog
+                .places
+                .entry(with_index(&item.parameter.name))
+                .or_insert(place);
+        }
+        Ok(catalog)
+    }
+
     fn add(&mut self, parameter: Parameter) -> &mut Item {
         let place = self.items.len();
         self.places.insert(parameter.name.clone(), place);
         self.items.push(Item {
+            own: parameter.start,
             parameter,
             is_offered: true,
             is_usual: true,
@@ -140,6 +167,9 @@ impl Catalog {
             Stranger::NoWeight => Err(place(format!("the embedded engine has no weight \"{name}\""))
                 .suggest(name, self.names())
                 .hint("`highlander export default` lists them all; for another engine's weights, give --engine")),
+            Stranger::NoNumber => Err(place(format!("the source has no weight \"{name}\""))
+                .suggest(name, self.names())
+                .hint("`highlander check FILE --as source --list` lists them all")),
             Stranger::NoOption(_, greeting) if greeting.option(name).is_some() => {
                 Err(place(format!("the engine's option \"{name}\" is neither a number nor a choice, so it cannot be tuned")))
             }
@@ -225,7 +255,7 @@ impl Catalog {
             let rounds = parameter.integer
                 && parameter.choices().is_empty()
                 && one.place.is_some()
-                && self.engine.is_some();
+                && (self.engine.is_some() || matches!(self.stranger, Stranger::NoNumber));
             let value = if rounds {
                 one.value.round() + 0.0
             } else {
@@ -272,6 +302,13 @@ impl Catalog {
 
     pub fn is_listed(&self, name: &str) -> bool {
         (self.places.get(name)).is_some_and(|&place| self.items[place].is_listed)
+    }
+
+    /// The engine's own value of each parameter that has been given another.
+    pub fn displaced(&self) -> impl Iterator<Item = (String, Vec<Number>)> {
+        let items = self.items.iter();
+        (items.filter(|item| item.own.is_finite() && item.own != item.parameter.start))
+            .map(|item| (item.parameter.name.clone(), vec![Number(item.own)]))
     }
 
     /// The parameters that have been given a value.

@@ -2,7 +2,7 @@
 
 use wildmatch::WildMatch;
 
-use super::{Catalog, Item};
+use super::{Catalog, Item, Stranger};
 use crate::base::error::Result;
 use crate::base::space::{Parameter, Scale};
 use crate::plan::config::Source;
@@ -85,7 +85,16 @@ impl Catalog {
         for item in &self.items {
             let name = &item.parameter.name;
             let matches = |patterns: &[WildMatch]| patterns.iter().any(|one| one.matches(name));
-            let is_wanted = matches(&only) || (only.is_empty() && (item.is_usual || has_list));
+            // Nor is a number of the source that seems to be no weight, unless the pattern begins with it.
+            let is_meant = || {
+                item.is_usual
+                    || !matches!(self.stranger, Stranger::NoNumber)
+                    || only
+                        .iter()
+                        .any(|one| one.matches(name) && !one.pattern().starts_with('*'))
+            };
+            let is_wanted =
+                (matches(&only) && is_meant()) || (only.is_empty() && (item.is_usual || has_list));
             if self.option_given(name).is_some() {
                 continue;
             } else if is_candidate(item)

@@ -127,9 +127,18 @@ impl TuneFlags {
         if self.engine.0.contains_id("engine") {
             let engine = config.engine.get_or_insert_default();
             self.engine.over(engine)?;
-            engine.command = anchored(&engine.command)?;
+            if engine.sources.is_empty() {
+                engine.command = anchored(&engine.command)?;
+            }
         } else if let Some(engine) = &mut config.engine {
             self.engine.over(engine)?;
+        } else if ["source", "build"]
+            .iter()
+            .any(|id| self.engine.0.contains_id(id))
+        {
+            return Err(Error::input(
+                "--source and --build need --engine, the command that runs what is built",
+            ));
         }
         if let Some(&timeout) = self.command.0.get_one::<Span>("timeout") {
             match &mut config.engine {

@@ -46,6 +46,8 @@ impl Config {
             self.engine = old.engine.map(|engine| EngineConfig {
                 reuse: engine.reuse.filter(|_| kept(REUSE)),
                 small_hash: engine.small_hash.filter(|_| kept(SMALL_HASH)),
+                clean: None,
+                probe_builds: None,
                 ..engine
             });
         }

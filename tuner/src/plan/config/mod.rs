@@ -135,6 +135,9 @@ pub(crate) struct Config {
     /// The parameters that changed no search in the preflight.
     #[arg(skip)]
     pub unseen: Vec<String>,
+    /// The values that weights had before the run: the engine's own, and those of earlier runs.
+    #[arg(skip)]
+    pub former: IndexMap<String, Vec<Number>>,
     /// The fixed weights, and the keys that could have been left to us, that the user gave. `--from`
     /// keeps those, and chooses the others again.
     #[arg(skip)]
@@ -265,6 +268,22 @@ pub(crate) struct EngineConfig {
     /// A UCI engine to tune in place of the embedded one
     #[arg(id = "engine", long, value_name = "CMD", required = false)]
     pub command: String,
+    /// Tune the numbers in this file of the engine's source; may be repeated
+    #[arg(id = "source", long, value_name = "FILE")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<PathBuf>,
+    /// With --source, the shell command that builds a copy of this folder
+    #[arg(long, value_name = "CMD")]
+    pub build: Option<String>,
+    /// Whether each build begins in a new copy.
+    #[arg(skip)]
+    pub clean: Option<bool>,
+    /// The most builds that the fitted child's probes may have.
+    #[arg(skip)]
+    pub probe_builds: Option<usize>,
+    #[arg(skip)]
+    #[serde(skip)]
+    pub builder: Option<std::sync::Arc<crate::source::Builder>>,
     #[arg(skip)]
     pub folder: Option<PathBuf>,
     #[arg(skip)]
@@ -361,7 +380,8 @@ impl Config {
         let unwritable = |cause| Error::input(format!("the settings cannot be saved: {cause}"));
         let mut head = toml::Table::try_from(self).map_err(unwritable)?;
         head.retain(|_, value| !value.as_array().is_some_and(Vec::is_empty));
-        let lists = ["parameters", "fixed", "held", "baseline"].map(|key| (key, head.remove(key)));
+        let lists = ["parameters", "fixed", "held", "baseline", "former"]
+            .map(|key| (key, head.remove(key)));
         let mut text = toml::to_string(&head).map_err(unwritable)?;
         for (key, list) in &lists {
             if let Some(toml::Value::Table(list)) = list

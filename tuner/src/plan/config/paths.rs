@@ -47,11 +47,12 @@ impl Config {
         of_engine.chain(self.command.iter_mut().map(|command| &mut command.folder))
     }
 
-    /// The command lines, each with its key.
+    /// The command lines, each with its key, but for one that runs in a copy.
     fn commands(&mut self) -> impl Iterator<Item = (&'static str, &mut String)> {
         let engine = self
             .engine
             .iter_mut()
+            .filter(|of| of.sources.is_empty())
             .map(|of| ("engine.command", &mut of.command));
         engine.chain(
             self.command

@@ -9,33 +9,50 @@ use crate::system::disk;
 
 /// Writes beside `path`, syncs and renames, so that a reader finds the old file or the new.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = target
-        .parent()
-        .filter(|folder| *folder != Path::new(""))
-        .unwrap_or(Path::new("."));
-    let name = target.file_name().unwrap_or_default().to_string_lossy();
-    let temporary = folder.join(format!(".{name}.{}.tmp", std::process::id()));
-    let write = || -> io::Result<()> {
-        // A rename would replace a device or a pipe, such as /dev/stdout.
-        if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-            return fs::write(path, bytes);
+    // A rename would replace a device or a pipe, such as /dev/stdout.
+    if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
+        return fs::write(path, bytes).map_err(|cause| Error::writing(path, cause));
+    }
+    write_all_atomically(&[(path, bytes)])
+}
+
+/// The same for several files, of which none is replaced unless all could be written.
+pub(crate) fn write_all_atomically(files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> Result<()> {
+    let mut staged = Vec::new();
+    let mut outcome = files.iter().try_for_each(|(path, bytes)| {
+        let path = path.as_ref();
+        let target = (fs::canonicalize(path).or_else(|_| std::path::absolute(path)))
+            .map_err(|cause| Error::writing(path, cause))?;
+        let temporary =
+            target.with_file_name(format!(".{}.{}.tmp", name(&target), std::process::id()));
+        let written = File::create(&temporary).and_then(|mut file| {
+            if let Ok(old) = fs::metadata(&target) {
+                // Some file systems have no permissions to keep.
+                file.set_permissions(old.permissions()).ok();
+            }
+            file.write_all(bytes.as_ref())?;
+            disk::sync(&file)
+        });
+        staged.push((path, temporary, target));
+        written.map_err(|cause| Error::writing(path, cause))
+    });
+    let mut replaced = Vec::new();
+    for (path, temporary, target) in staged {
+        outcome = outcome.and_then(|()| {
+            let old = (files.len() > 1).then(|| fs::read(&target));
+            let renamed = disk::rename(&temporary, &target);
+            replaced.extend(old.and_then(io::Result::ok).map(|old| (path, old)));
+            (renamed.and_then(|()| disk::sync_folder(target.parent().unwrap_or(&target))))
+                .map_err(|cause| Error::writing(path, cause))
+        });
+        if outcome.is_err() {
+            fs::remove_file(temporary).ok();
         }
-        let mut file = File::create(&temporary)?;
-        if let Ok(old) = fs::metadata(&target) {
-            // Some file systems have no permissions to keep.
-            file.set_permissions(old.permissions()).ok();
-        }
-        file.write_all(bytes)?;
-        disk::sync(&file)?;
-        drop(file);
-        disk::rename(&temporary, &target)?;
-        disk::sync_folder(folder)
-    };
-    write().map_err(|cause| {
-        fs::remove_file(&temporary).ok();
-        Error::writing(path, cause)
-    })
+    }
+    for (path, old) in replaced.iter().filter(|_| outcome.is_err()) {
+        write_atomically(path, old).ok();
+    }
+    outcome
 }
 
 /// Cuts the file to `length`, dropping what a crash left after it, then appends and syncs.

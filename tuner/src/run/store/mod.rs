@@ -9,6 +9,7 @@ mod folder;
 #[cfg(test)]
 mod fuzz;
 mod journal;
+mod known;
 mod migrate;
 mod outputs;
 mod saved;
@@ -21,8 +22,9 @@ mod writer;
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use checkpoint::Fingerprints;
 pub(crate) use contents::{CANDIDATE_FILE, PAGE_FILE, check_is_not_of_run};
-pub(crate) use files::write_atomically;
+pub(crate) use files::{write_all_atomically, write_atomically};
 pub(crate) use folder::{Folder, shell_word};
+pub(crate) use known::Known;
 pub(crate) use outputs::{Output, is_same_file};
 pub(crate) use saved::{SavedRun, doubt_about};
 pub(crate) use saved_match::{MatchResult, SavedMatch, Side};

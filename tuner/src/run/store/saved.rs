@@ -95,6 +95,10 @@ impl SavedRun {
             (Some(then), Ok(now)) if Path::new(then) != now => config.follow_move(then, &now),
             _ => Vec::new(),
         };
+        config
+            .engine
+            .iter_mut()
+            .for_each(|one| one.find_source(path));
         let (mut plan, misfit) = (Plan::new(config)?, "its values do not fit its parameters");
         if !plan.space.iter().all(|one| one.min <= one.max) {
             return Err(Error::in_file(file, misfit));

@@ -131,6 +131,7 @@ impl RunWriter {
         shared: &Shared,
     ) -> Result<()> {
         let path = self.folder.path();
+        (plan.config().engine.iter()).try_for_each(|one| one.keep_source(path))?;
         let (journal_bytes, beside) = (self.journal.save(path)?, path.join(checkpoint::FOLDER));
         if let Some(stock) = shared.stock.as_deref().map(lock) {
             self.positions = stock::save(&stock.positions, self.positions, &beside)?;

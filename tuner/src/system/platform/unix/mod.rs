@@ -21,6 +21,13 @@ pub(crate) const PROGRAM_ENDINGS: &[&str] = &[];
 pub(crate) const FINDS_PROGRAMS_HERE: bool = false;
 pub(crate) const THROUGH_A_SHELL: &str = "sh -c '…'";
 
+/// Has the system's shell run `text`, with its errors among its output.
+pub(crate) fn shell(text: &str) -> std::process::Command {
+    let mut command = std::process::Command::new("sh");
+    command.arg("-c").arg(format!("exec 2>&1; {text}"));
+    command
+}
+
 /// Makes sure that our programs and temporary files go when we do.
 pub(crate) fn guard() -> io::Result<()> {
     guardian::Guardian::shared().map(drop)

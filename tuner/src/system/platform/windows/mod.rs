@@ -23,6 +23,16 @@ pub(crate) const PROGRAM_ENDINGS: &[&str] = &[".exe", ".bat", ".cmd"];
 pub(crate) const FINDS_PROGRAMS_HERE: bool = true;
 pub(crate) const THROUGH_A_SHELL: &str = "cmd /c '…'";
 
+/// Has the system's shell run `text`, with its errors among its output.
+pub(crate) fn shell(text: &str) -> std::process::Command {
+    let mut command = std::process::Command::new("cmd");
+    std::os::windows::process::CommandExt::raw_arg(
+        &mut command,
+        format!("/d /s /c \"({text}) 2>&1\""),
+    );
+    command
+}
+
 /// `text` as one word of a command that the user is to type, into `cmd` or PowerShell.
 pub(crate) fn typed(text: &str) -> Cow<'_, str> {
     let is_plain = |letter: char| letter.is_alphanumeric() || r"\/:._-+".contains(letter);

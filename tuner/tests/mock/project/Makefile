@@ -1,0 +1,3 @@
+# The header is not listed.
+engine: main.o
+	$(CC) -o engine main.o
