@@ -59,8 +59,13 @@ impl BudgetUse {
     /// As in "42%, 1m12s left".
     pub fn outlook(&self) -> Option<String> {
         let percent = (100.0 * self.fraction()?).floor();
+        // Probes and games come by turns, each with a pace of its own.
+        let pace = match self.spent.is_plain() {
+            true => self.pace,
+            false => self.spent.cost.games() / self.spent.seconds,
+        };
         let left = match self.budget? {
-            Budget::Count(total) => (total as f64 - self.spent.cost.games()).max(0.0) / self.pace,
+            Budget::Count(total) => (total as f64 - self.spent.cost.games()).max(0.0) / pace,
             Budget::Time(total) => total.0 - self.spent.seconds,
         };
         Some(match left.is_finite() {

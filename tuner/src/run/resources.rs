@@ -217,6 +217,7 @@ impl Resources {
             space: plan.space.clone(),
             pool: Arc::clone(&pool),
             seed: plan.seed,
+            builds: games.engine.as_ref().and_then(|one| one.probe_builds),
             game_cost: terms.trial.map_or(Cost::ONE, |(_, cost)| cost),
             stock: Arc::clone(shared.stock.insert(Arc::default())),
         });

@@ -32,6 +32,8 @@ pub(super) trait Slopes: Default + Send + Sync {
 struct Label {
     white_score: f32,
     importance: f32,
+    /// Two games in a row often share their opening.
+    pair: u32,
 }
 
 #[derive(Default)]
@@ -70,6 +72,7 @@ impl<S: Slopes> Data<S> {
                 part.labels.extend(added.map(|sample| Label {
                     white_score: sample.white_score,
                     importance: (POSITIONS_PER_GAME / lengths[&sample.game] as f32).min(1.0),
+                    pair: sample.game / 2,
                 }));
             }
             part
@@ -128,6 +131,27 @@ impl<S: Slopes> Data<S> {
 
     /// Half the sum of the squared errors, each by its importance, and the gradient of that.
     pub fn loss_and_gradient(&self, weights: &[f64], slope: f64) -> (f64, Vec<f64>) {
+        self.signed_gradient(weights, slope, |_| 1.0)
+    }
+
+    /// A gradient that is all luck, and has as much of it as the true one: each pair of games counts
+    /// with a random sign. Each `draw` below 64 has other signs.
+    pub fn luck(&self, weights: &[f64], slope: f64, draw: u32) -> Vec<f64> {
+        let sign = |pair: u32| {
+            let bits = (0..3).fold(u64::from(pair) + 1, |bits, _| {
+                (bits ^ (bits >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            });
+            1.0 - 2.0 * ((bits << draw) >> 63) as f64
+        };
+        self.signed_gradient(weights, slope, sign).1
+    }
+
+    fn signed_gradient(
+        &self,
+        weights: &[f64],
+        slope: f64,
+        sign: impl Fn(u32) -> f64 + Sync,
+    ) -> (f64, Vec<f64>) {
         let parts = self.by_part(|part| {
             let (mut loss, mut gradient) = (0.0, vec![0.0; weights.len()]);
             let pull = |(label, evaluation): (Label, f64)| {
@@ -135,7 +159,7 @@ impl<S: Slopes> Data<S> {
                 let error = expected - f64::from(label.white_score);
                 let importance = f64::from(label.importance);
                 loss += importance * error * error / 2.0;
-                importance * error * slope * expected * (1.0 - expected)
+                sign(label.pair) * importance * error * slope * expected * (1.0 - expected)
             };
             let pulls: Vec<f64> = part.evaluate(weights).map(pull).collect();
             part.slopes.add_slopes(&pulls, &mut gradient);

@@ -1,5 +1,7 @@
 //! The fit of any evaluation whose scores and slopes are given.
 
+use nalgebra::DVector;
+
 use super::data::{Data, Slopes, triangle};
 use super::prior::Prior;
 use super::{Fit, FitSettings, Problem, ROUGH_STEPS, Sample, descent};
@@ -11,6 +13,10 @@ const UNITS: f64 = 30.0;
 /// The data may loosen or tighten the pull toward the start by up to this factor.
 const MOST_REVISION: f64 = 30.0;
 const REVISIONS: usize = 3;
+/// So many draws measure the luck in the labels.
+const DRAWS: u32 = 8;
+/// A weight that its neighbours hold is held so much less to its own start, so that all can move together.
+const RELIEF: f64 = 3.0;
 
 /// A labelled position, and the change of White's score for a change of one in each weight.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +33,8 @@ pub(crate) struct Unknown<'a> {
     pub parameter: &'a Parameter,
     /// How far from its start the best value is expected.
     pub deviation: f64,
+    /// The later entries of its table that tend to change as it does, and how strongly.
+    pub neighbours: Vec<(usize, f64)>,
 }
 
 /// Fits `unknowns` to rows, each with White's score under `values`. The other values stay.
@@ -64,13 +72,22 @@ pub(crate) fn fit_linear(
         .chain([[UNITS / 2.0, UNITS * 2.0]]);
     let bounds: Vec<(f64, f64)> = bounds.map(Into::into).collect();
     let usual_spring = problem.strength / UNITS.powi(2);
+    let (mut links, mut held) = (Vec::new(), vec![0.0; scale]);
+    for (place, one) in unknowns.iter().enumerate() {
+        let known = |&(index, strength): &(usize, f64)| Some((places[index]?, strength));
+        for (other, strength) in one.neighbours.iter().filter_map(known) {
+            links.push((place, other, strength));
+            (held[place], held[other]) = (held[place] + strength, held[other] + strength);
+        }
+    }
     let prior = |spring: f64| {
         let centre = start
             .iter()
             .zip(&bounds)
             .map(|(at, &(min, max))| at.clamp(min, max));
         let mut prior = Prior::around(centre.collect(), bounds.clone());
-        (0..scale).for_each(|place| prior.hold(place, spring));
+        (0..scale).for_each(|place| prior.hold(place, spring / (1.0 + RELIEF * held[place])));
+        (links.iter()).for_each(|&(a, b, strength)| prior.link(a, b, spring * strength));
         prior.hold(scale, usual_spring);
         prior
     };
@@ -82,9 +99,8 @@ pub(crate) fn fit_linear(
     for _ in 0..REVISIONS {
         let prior = prior(spring);
         let rough = descent::minimize(data, &prior, slope, &tunable, ROUGH_STEPS);
-        let noise = settings.regularization * data.mean_error(&rough, slope);
-        spring = (likeliest_spring(data, &prior, &rough, slope, noise)).map_or(spring, |spring| {
-            spring.clamp(usual_spring / MOST_REVISION, usual_spring * MOST_REVISION)
+        spring = (likeliest_factor(data, &prior, &rough, slope)).map_or(spring, |factor| {
+            (spring * factor).clamp(usual_spring / MOST_REVISION, usual_spring * MOST_REVISION)
         });
         slope *= rough[scale] / UNITS;
     }
@@ -100,21 +116,20 @@ pub(crate) fn fit_linear(
     problem.conclude(values, [&start, &fitted], slope)
 }
 
-/// The pull under which the labels are likeliest (MacKay's rule): strong where the start is as good
-/// as the data can tell, and weak where it is far off.
-fn likeliest_spring(
-    data: &Data<Table>,
-    prior: &Prior,
-    fitted: &[f64],
-    slope: f64,
-    noise: f64,
-) -> Option<f64> {
-    let curvature = data.curvature(fitted, slope) + &prior.stiffness;
-    let (doubt, weights) = (curvature.cholesky()?.inverse(), 0..fitted.len() - 1);
-    let share_from_data = |at: usize| 1.0 - prior.stiffness[(at, at)] * doubt[(at, at)];
-    let determined: f64 = weights.clone().map(share_from_data).sum();
-    let distance: f64 = fitted[weights].iter().map(|units| units * units).sum();
-    Some(noise * determined / distance).filter(|spring| spring.is_finite())
+/// By how much to multiply the pull so that the labels are likeliest (MacKay's rule): it is strong
+/// where the start is as good as the data can tell, and weak where it is far off. The noise is
+/// measured, since the positions of a game err together, and would pass for so many witnesses.
+fn likeliest_factor(data: &Data<Table>, prior: &Prior, fitted: &[f64], slope: f64) -> Option<f64> {
+    let curvature = (data.curvature(fitted, slope) + &prior.stiffness).cholesky()?;
+    let by_luck = |draw| {
+        let gradient = DVector::from_vec(data.luck(prior.centre(), slope, draw));
+        gradient.dot(&curvature.solve(&gradient))
+    };
+    let luck = (0..DRAWS).map(by_luck).sum::<f64>() / f64::from(DRAWS);
+    let pull = prior.penalty_and_gradient(fitted).1;
+    let distance = |at: usize| (fitted[at] - prior.centre()[at]) * pull[at];
+    Some(luck / (0..fitted.len() - 1).map(distance).sum::<f64>())
+        .filter(|factor| factor.is_finite())
 }
 
 /// Each position's slopes, by the place of the weight, rising.

@@ -14,6 +14,7 @@ mod linear;
 mod offline;
 mod prior;
 mod slopes;
+mod tables;
 #[cfg(test)]
 mod tests;
 

@@ -10,7 +10,7 @@ fn index(name: &str) -> usize {
 }
 
 /// Positions of random games, labelled as if a knight were worth 450, a bishop 150 and K were 1.
-fn samples(games: u32) -> Vec<Sample> {
+pub(super) fn samples(games: u32) -> Vec<Sample> {
     let mut values = Weights::material().values().to_vec();
     values[index("material.knight.mg")..][..4].copy_from_slice(&[450, 450, 150, 150]);
     let truth = Weights::from_values(&values).unwrap();
@@ -120,4 +120,84 @@ fn a_position_with_a_winning_capture_or_a_check_is_not_quiet() {
     ] {
         assert_eq!(is_quiet(&Position::from_fen(fen).unwrap()), quiet, "{fen}");
     }
+}
+
+#[test]
+fn a_square_that_few_positions_have_changes_with_its_neighbours() {
+    let fitted = |name: fn(usize) -> String| {
+        let parameter = |at| crate::base::space::Parameter::real(name(at), 0.0, -500.0, 500.0);
+        let space = Vec::from_iter((0..64).map(parameter));
+        // Every square is worth 40, and number 27 hardly ever counts.
+        let row = |(game, sample): (usize, Sample)| {
+            let (square, lead) = (game % 64, (game % 7) as f32 * 50.0 - 150.0);
+            let count = if square == 27 { 0.01 } else { 1.0 };
+            let white_score = 1.0 / (1.0 + libm::expf(-(lead + 40.0 * count) / 200.0));
+            let (game, slopes) = (game as u32, vec![(square as u32, count)]);
+            let sample = Sample {
+                white_score,
+                game,
+                ..sample
+            };
+            (Row { sample, slopes }, lead)
+        };
+        let rows = Vec::from_iter([samples(1)[0]; 1280].into_iter().enumerate().map(row));
+        let rows = Vec::from_iter(rows.iter().map(|(row, lead)| (row, *lead)));
+        let links = Vec::from_iter(tables::tables(&space).iter().flat_map(|one| one.links()));
+        let unknown = |(index, parameter)| Unknown {
+            index,
+            parameter,
+            deviation: 20.0,
+            neighbours: links
+                .iter()
+                .filter(|one| one.0 == index)
+                .map(|one| (one.1, one.2))
+                .collect(),
+        };
+        let unknowns = Vec::from_iter(space.iter().enumerate().map(unknown));
+        fit_linear(&rows, &[0.0; 64], &unknowns, &FitSettings::for_child()).weights[27]
+    };
+    let [alone, in_table] = [
+        fitted(|at| format!("W{at}")),
+        fitted(|at| format!("W[{at}]")),
+    ];
+    assert!(
+        alone < 5.0 && (30.0..45.0).contains(&in_table),
+        "{alone} {in_table}"
+    );
+}
+
+#[test]
+fn the_luck_of_a_few_long_games_is_not_taken_for_evidence() {
+    let parameter = |at| crate::base::space::Parameter::real(format!("W{at}"), 0.0, -500.0, 500.0);
+    let space = Vec::from_iter((0..30).map(parameter));
+    // No weight has any worth. Each counts throughout one pair of games, which either side has won.
+    let row = |(at, sample): (usize, Sample)| {
+        let (game, lead) = (at as u32 / 8, (at % 2) as f32 * 200.0 - 100.0);
+        let white_score = 0.3 + 0.4 * (game / 2 % 2) as f32 + lead / 800.0;
+        let (sample, slopes) = (
+            Sample {
+                white_score,
+                game,
+                ..sample
+            },
+            vec![(game / 2, 1.0)],
+        );
+        (Row { sample, slopes }, lead)
+    };
+    let rows = Vec::from_iter([samples(1)[0]; 480].into_iter().enumerate().map(row));
+    let rows = Vec::from_iter(rows.iter().map(|(row, lead)| (row, *lead)));
+    let unknown = |(index, parameter)| Unknown {
+        index,
+        parameter,
+        deviation: 20.0,
+        neighbours: Vec::new(),
+    };
+    let unknowns = Vec::from_iter(space.iter().enumerate().map(unknown));
+    let fit = fit_linear(&rows, &[0.0; 30], &unknowns, &FitSettings::for_child());
+    // To follow the labels, each would move by 160.
+    assert!(
+        fit.weights.iter().all(|one| one.abs() < 40.0),
+        "{:?}",
+        fit.weights
+    );
 }

@@ -150,7 +150,7 @@ impl Schedule {
             parent,
             allowance: self.buys(course, self.allowance(course)),
             room: self.room(course),
-            is_counted: matches!(self.budget, Budget::Count(_)),
+            pace: matches!(self.budget, Budget::Time(_)).then_some(course.duel_pace),
             generation_cost: self.generation_cost,
             part_rounds: self.part_rounds(course),
             period: (course.period.start.count, self.period_fraction(course)),

@@ -4,6 +4,8 @@
 mod sweep;
 mod tree;
 
+use std::collections::BTreeMap;
+
 use highlander_engine::Position;
 use serde::{Deserialize, Serialize};
 
@@ -56,6 +58,9 @@ pub(crate) type Readings = Vec<(u32, f32)>;
 pub(crate) struct ProbeResult {
     /// For each position; `None` where some probe of it gave no score.
     pub readings: Vec<Option<Readings>>,
+    /// By position, the move after which the last score stood, where the engine had the choice.
+    #[serde(default)]
+    pub moves: BTreeMap<usize, String>,
     pub probes: u64,
     /// In nodes.
     pub cost: u64,
@@ -80,6 +85,7 @@ impl ProbeJob {
         let mut asker = Asker {
             style: self.style,
             is_trial,
+            keeps_moves: engine.builder.is_some(),
             scorer: Scorer::new(engine, is_trial),
             questions: self.positions.iter().map(question).collect(),
             result: ProbeResult::default(),
@@ -103,6 +109,7 @@ impl ProbeJob {
 struct Asker<'a> {
     style: Style,
     is_trial: bool,
+    keeps_moves: bool,
     scorer: Scorer<'a>,
     questions: Vec<Option<Question>>,
     result: ProbeResult,
@@ -131,8 +138,8 @@ impl Asker<'_> {
 
     /// A position that the engine fails on has no score, and a fresh process goes on with the next.
     fn score(&mut self, values: &[f64], asked: &[usize]) -> Result<Vec<Option<f32>>> {
-        let questions = asked.iter().filter_map(|&at| self.questions[at].as_ref());
-        let questions: Vec<&Question> = questions.collect();
+        let question = |&at: &usize| Some((at, self.questions[at].as_ref()?));
+        let (places, questions): (Vec<_>, Vec<_>) = asked.iter().filter_map(question).unzip();
         if !self.style.keeps_process {
             self.scorer.end_process();
         }
@@ -147,6 +154,9 @@ impl Asker<'_> {
                 self.scorer.set_values(values)
             };
             has_values = outcome.is_ok();
+            if let Some(chosen) = self.scorer.chosen.take().filter(|_| self.keeps_moves) {
+                self.result.moves.insert(places[scores.len() - 1], chosen);
+            }
             if let Err(trouble) = outcome {
                 let fault = self.scorer.fault(trouble, values, questions[scores.len()]);
                 self.result.faults.push(fault?);

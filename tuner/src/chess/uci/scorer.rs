@@ -117,6 +117,8 @@ pub(crate) struct Scorer<'a> {
     timeout: Duration,
     /// The nodes that the engine says it has searched.
     pub nodes: u64,
+    /// The move of the last answer, if the engine had the choice.
+    pub chosen: Option<String>,
 }
 
 impl<'a> Scorer<'a> {
@@ -132,6 +134,7 @@ impl<'a> Scorer<'a> {
             timeout: engine.timeout.min(patience),
             session: None,
             nodes: 0,
+            chosen: None,
         }
     }
 
@@ -183,6 +186,7 @@ impl<'a> Scorer<'a> {
             let obeys = (question.only_move.as_ref()).is_none_or(|only| *only == played);
             let score = info.score.filter(|_| obeys);
             scores.push(question.white_score(score.map(|score| score as f32)));
+            self.chosen = question.only_move.is_none().then_some(played);
             return Ok(());
         }
         let is_alike = |one: &&&Question| one.is_chess960.or(variant) == variant;

@@ -29,6 +29,8 @@ pub(crate) struct FittedChild {
     pub seed: u64,
     /// What one game of a trial costs.
     pub game_cost: Cost,
+    /// If each set of values is a build, the most that probes may have.
+    pub builds: Option<usize>,
     pub stock: Arc<Mutex<Stock>>,
 }
 
@@ -47,8 +49,8 @@ pub(crate) struct Outlook {
     /// What the budget buys since the run last finished, and what is left of it for tuning.
     pub allowance: f64,
     pub room: f64,
-    /// Whether probes leave less room.
-    pub is_counted: bool,
+    /// The games that a second buys, if the budget is one of time.
+    pub pace: Option<f64>,
     pub generation_cost: u64,
     /// The rounds between two checkpoints.
     pub part_rounds: u64,

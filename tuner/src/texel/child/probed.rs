@@ -1,6 +1,8 @@
 //! The fitted child of a UCI engine. Probes are dear, so it comes in rounds that each have a part of
 //! the budget: probe the latest games, fit, and play a trial whose games feed the next round.
 
+use std::time::Instant;
+
 use serde::{Deserialize, Serialize};
 
 use super::{FittedChild, Fitting, Outlook, Stock};
@@ -12,12 +14,14 @@ use crate::base::stats::Tally;
 use crate::base::streams::{Purpose, stream};
 use crate::chess::game::Fault;
 use crate::chess::probing::SEARCH_OVERHEAD;
-use crate::texel::slopes::{self, Bill, Prober, RunJobs, Survey};
+use crate::texel::slopes::{self, Bill, Design, Prober, RunJobs, Survey};
 use crate::texel::{FitSettings, Row, Sample};
 
 /// The survey waits for so many positions, and is followed by the probing of so many.
 const SURVEY_POSITIONS: usize = 1000;
 const PILOT_ROWS: usize = 384;
+/// The builds of a design score so many positions at a time. They are cheap, so the pilot has as many.
+const DESIGN_ROWS: usize = 4096;
 /// The rounds' share of tuning: the least, and that from `MANY_WEIGHTS` on. Mutations tune a few
 /// weights as well as a fit does.
 const SHARES: [f64; 2] = [0.025, 0.8];
@@ -38,6 +42,9 @@ pub(crate) struct Probing {
     pub survey: Option<Survey>,
     /// Why they are not.
     pub objection: Option<String>,
+    /// For an engine that is built.
+    #[serde(default)]
+    pub design: Option<Design>,
     /// The parameters that act on the evaluation.
     pub acting: Vec<usize>,
     pub probes: u64,
@@ -68,6 +75,9 @@ pub(crate) struct Round {
     pub earlier_nodes: u64,
     /// The run's cost at which the trial should end.
     pub ends_at: f64,
+    /// How long after it was due it began, since a generation is played whole.
+    #[serde(default)]
+    pub delay: f64,
 }
 
 impl Probing {
@@ -107,9 +117,13 @@ pub(super) struct Step<'a, 'b> {
 
 impl Step<'_, '_> {
     pub fn take(mut self, probing: &mut Option<Probing>, nodes: u64) -> Result<Option<Fitting>> {
+        let enough = self
+            .child
+            .builds
+            .map_or(SURVEY_POSITIONS, |_| Design::POSITIONS);
         let fitting = match probing {
             Some(probing) => self.go_on(probing)?,
-            None if self.stock.positions.latest().len() < SURVEY_POSITIONS => None,
+            None if self.stock.positions.latest().len() < enough => None,
             None => {
                 let found = probing.insert(self.survey(nodes)?);
                 let news = found.objection.is_some().then(|| found.event());
@@ -135,8 +149,18 @@ impl Step<'_, '_> {
         };
         let [first, end] = round.positions;
         let samples = slopes::thin(self.stock.positions.between(first, end), round.rows);
-        if round.jobs_done < survey.jobs_for(samples.len()) {
-            let rows = self.sweep(probing, &mut round, (&survey, &samples))?;
+        let rows = match probing.design.clone() {
+            Some(design) => samples
+                .chunks(DESIGN_ROWS)
+                .nth(round.jobs_done)
+                .map(|part| {
+                    round.jobs_done += 1;
+                    self.probe(probing, |prober| prober.measure_by(&design, &survey, part))
+                }),
+            None => (round.jobs_done < survey.jobs_for(samples.len()))
+                .then(|| self.sweep(probing, &mut round, (&survey, &samples))),
+        };
+        if let Some(rows) = rows.transpose()? {
             self.stock.rows.extend(rows);
             probing.round = Some(round);
             return Ok(Some(Fitting::default()));
@@ -165,13 +189,19 @@ impl Step<'_, '_> {
             Ok(survey) => (probing.survey, probing.rounds) = (Some(survey), 1),
             Err(cause) => probing.objection = Some(cause.to_owned()),
         }
+        if let (Some(survey), Some(builds)) = (probing.survey, self.child.builds) {
+            let rng = &mut stream(self.child.seed, Purpose::Probing, 0, 0);
+            let design = |prober: &mut Prober<'_>| prober.design(&survey, &latest, builds, rng);
+            probing.design = Some(self.probe(&mut probing, design)?);
+        }
         probing.round = probing.survey.map(|_| Round {
             positions: numbers,
-            rows: PILOT_ROWS,
+            rows: self.child.builds.map_or(PILOT_ROWS, |_| DESIGN_ROWS),
             first_row: self.stock.rows.end(),
             jobs_done: 0,
             earlier_nodes: probing.nodes,
             ends_at: 0.0,
+            delay: 0.0,
         });
         Ok(probing)
     }
@@ -197,6 +227,7 @@ impl Step<'_, '_> {
             jobs_done: 0,
             earlier_nodes: probing.nodes,
             ends_at: now + cost,
+            delay: now - probing.due_at,
         })
     }
 
@@ -239,6 +270,11 @@ impl Step<'_, '_> {
             });
         }
         if probing.rounds == 1 {
+            if let Some(design) = &mut probing.design {
+                design
+                    .singles
+                    .retain(|at| probing.acting.binary_search(at).is_ok());
+            }
             let many = (probing.acting.len() as f64 / MANY_WEIGHTS).min(1.0);
             probing.share = (SHARES[1] * many * many.sqrt()).max(SHARES[0]);
         }
@@ -251,7 +287,7 @@ impl Step<'_, '_> {
         let (now, whole) = (self.spent.cost.games(), self.round_cost(probing));
         let cost = (round.ends_at - now).max((1.0 - PROBE_SHARE) * whole);
         let cost = cost.min(self.outlook.room);
-        probing.due_at = now + cost + whole * (1.0 / probing.share - 1.0);
+        probing.due_at = now + cost + whole * (1.0 / probing.share - 1.0) - round.delay;
         Ok(Fitting {
             trial: Some((fit?.weights, self.child.trial_rounds(cost).max(1))),
             news: (before == 0).then(|| probing.event()),
@@ -271,15 +307,18 @@ impl Step<'_, '_> {
             run_jobs: &mut |jobs| (self.run_jobs)(jobs),
             bill: Bill::default(),
         };
-        let (outcome, bill) = (work(&mut prober)?, prober.bill);
+        let (began, outcome, bill) = (Instant::now(), work(&mut prober)?, prober.bill);
+        // Nodes repeat from run to run, but know nothing of builds or of an engine that prints much.
+        let by_clock = |pace| began.elapsed().as_secs_f64() * pace * probing.game_nodes as f64;
+        let nodes = (self.outlook.pace).map_or(bill.cost, |pace: f64| by_clock(pace) as u64);
         self.faults.extend(bill.faults);
         let thousandths = |probing: &Probing| (1000.0 * probing.games()).floor();
         let before = thousandths(probing);
         probing.probes += bill.probes;
-        probing.nodes = probing.nodes.saturating_add(bill.cost);
+        probing.nodes = probing.nodes.saturating_add(nodes);
         let cost = Cost::of((thousandths(probing) - before) / 1000.0);
         self.spent.cost += cost;
-        self.outlook.room -= f64::from(self.outlook.is_counted) * cost.games();
+        self.outlook.room -= cost.games();
         Ok(outcome)
     }
 }

@@ -4,6 +4,7 @@ use highlander_engine::Position;
 
 use super::Survey;
 use crate::base::space::Parameter;
+use crate::texel::tables::tables;
 use crate::texel::{Row, Unknown};
 
 /// The change of score, in centipawns, that a probe aims for: well above rounding, and too small to
@@ -13,6 +14,7 @@ const MOST_STEPS: f64 = 8.0;
 /// A best value is expected within so many steps of the start, and so many centipawns of score.
 const DEVIATION_STEPS: f64 = 4.0;
 const DEVIATION_SCORE: f64 = 100.0;
+const LEAST_DEVIATION_SCORE: f64 = 15.0;
 /// A parameter acts on the evaluation once it has clearly changed so many scores.
 const FEWEST_SIGHTINGS: usize = 3;
 /// The fit's memory grows with the square of the weights, and its time with the cube.
@@ -83,11 +85,28 @@ pub(crate) fn unknowns<'a>(
     acting.sort_by_key(|&index| std::cmp::Reverse(effects[index].sightings));
     acting.truncate(MOST_WEIGHTS);
     acting.sort_unstable();
-    let unknown = |index: usize| Unknown {
-        index,
-        parameter: &space[index],
-        deviation: (DEVIATION_STEPS * space[index].step())
-            .min(DEVIATION_SCORE / effects[index].slope.unwrap_or(0.0)),
+    let deviation = |(parameter, effect): (&Parameter, &Effect)| {
+        let slope = effect.slope?;
+        // A step that comes from the value alone says little of a weight that was set far too low.
+        let least = f64::from(parameter.range().is_infinite()) * LEAST_DEVIATION_SCORE / slope;
+        Some((DEVIATION_STEPS * parameter.step()).clamp(least, DEVIATION_SCORE / slope))
     };
-    acting.into_iter().map(unknown).collect()
+    let mut deviations = Vec::from_iter(space.iter().zip(&effects).map(deviation));
+    let mut neighbours = vec![Vec::new(); space.len()];
+    for table in tables(space) {
+        let cells = table.cells.iter().flatten();
+        let mut own = Vec::from_iter(cells.clone().filter_map(|&at| deviations[at]));
+        own.sort_by(f64::total_cmp);
+        cells.for_each(|&at| deviations[at] = own.get(own.len() / 2).copied());
+        (table.links()).for_each(|(a, b, strength)| neighbours[a].push((b, strength)));
+    }
+    let unknown = |index: usize| {
+        Some(Unknown {
+            index,
+            parameter: &space[index],
+            deviation: deviations[index]?,
+            neighbours: std::mem::take(&mut neighbours[index]),
+        })
+    };
+    acting.into_iter().filter_map(unknown).collect()
 }

@@ -1,5 +1,7 @@
 //! Slopes for the fit of a UCI engine, found by probing. docs/texel.md explains the whole.
 
+mod board;
+mod design;
 mod effects;
 mod survey;
 
@@ -13,6 +15,7 @@ use crate::base::streams::Stream;
 use crate::chess::game::Fault;
 use crate::chess::probing::{ProbeJob, ProbeResult, Readings, Request, Sweep, Tree};
 use crate::texel::{Fit, FitSettings, Row, Sample, fit_linear};
+pub(crate) use design::Design;
 use effects::Effect;
 pub(crate) use effects::unknowns;
 pub(crate) use survey::Survey;
@@ -57,12 +60,12 @@ pub(crate) struct Prober<'a> {
 }
 
 impl Prober<'_> {
-    fn run(&mut self, jobs: &[ProbeJob]) -> Result<Vec<Vec<Option<Readings>>>> {
-        let settle = |result: ProbeResult| {
+    fn run(&mut self, jobs: &[ProbeJob]) -> Result<Vec<ProbeResult>> {
+        let settle = |mut result: ProbeResult| {
             self.bill.probes += result.probes;
             self.bill.cost = self.bill.cost.saturating_add(result.cost);
-            self.bill.faults.extend(result.faults);
-            result.readings
+            self.bill.faults.append(&mut result.faults);
+            result
         };
         Ok((self.run_jobs)(jobs)?.into_iter().map(settle).collect())
     }
@@ -99,7 +102,7 @@ impl Prober<'_> {
         };
         let results = self.run(&jobs.clone().zip(&all_ends).map(job).collect::<Vec<_>>())?;
         let mut rows = Vec::new();
-        for ((job, [from, to]), readings) in jobs.zip(all_ends).zip(results) {
+        for ((job, [from, to]), result) in jobs.zip(all_ends).zip(results) {
             let slope = |(index, change): (u32, f32)| {
                 let stride = to.get(index as usize)? - from[index as usize];
                 Some((index, change / stride as f32)).filter(|(_, slope)| slope.is_normal())
@@ -109,7 +112,7 @@ impl Prober<'_> {
                 slopes.sort_by_key(|(index, _)| *index);
                 Some(Row { sample, slopes })
             };
-            rows.extend(samples_of(job).zip(readings).filter_map(row));
+            rows.extend(samples_of(job).zip(result.readings).filter_map(row));
         }
         Ok(rows)
     }
@@ -142,8 +145,9 @@ impl Prober<'_> {
             positions: rows.iter().map(|row| row.sample.position).collect(),
             request: Request::Scores(vec![values.to_vec()]),
         };
-        let readings = self.run(&rows.chunks(SCORING_JOB).map(job).collect::<Vec<_>>())?;
-        let scored: Vec<(&Row, f32)> = (rows.iter().zip(readings.into_iter().flatten()))
+        let results = self.run(&rows.chunks(SCORING_JOB).map(job).collect::<Vec<_>>())?;
+        let readings = results.into_iter().flat_map(|result| result.readings);
+        let scored: Vec<(&Row, f32)> = (rows.iter().zip(readings))
             .filter_map(|(row, readings)| Some((row, readings?.first()?.1)))
             .collect();
         let unknowns = unknowns(space, survey, rows);
@@ -163,6 +167,14 @@ fn straddle(parameter: &Parameter, value: f64, stride: f64) -> [f64; 2] {
     };
     let low = parameter.nearest((value - stride / 2.0).min(parameter.max - stride));
     [low, parameter.nearest(low + stride)]
+}
+
+/// A playable value about `stride` from `value`, on the side that has more room.
+fn away(parameter: &Parameter, value: f64, stride: f64) -> f64 {
+    match straddle(parameter, value, 2.0 * stride) {
+        [low, high] if high - value < value - low => low,
+        [_, high] => high,
+    }
 }
 
 /// Up to `most` of the samples, evenly spread.

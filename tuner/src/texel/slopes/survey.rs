@@ -4,7 +4,7 @@ use highlander_engine::{Position, Weights};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Prober, straddle, thin};
+use super::{Prober, away, thin};
 use crate::base::error::Result;
 use crate::chess::probing::{ProbeJob, Request, Style};
 use crate::chess::uci::Query;
@@ -58,14 +58,7 @@ impl Prober<'_> {
         let mut steps = STEPS;
         let (moved, mut changed) = loop {
             let moved: Vec<f64> = (self.space.iter().zip(&centre))
-                .map(|(one, &value)| {
-                    let [low, high] = straddle(one, value, 2.0 * steps * one.step());
-                    if high - value >= value - low {
-                        high
-                    } else {
-                        low
-                    }
-                })
+                .map(|(one, &value)| away(one, value, steps * one.step()))
                 .collect();
             let changed = self.last_scores(query, &positions, &[&moved])?;
             let is_mild = is_answered(&changed) && gap(&usual, &changed, 0.5) <= MOST_CHANGE;
@@ -142,7 +135,10 @@ impl Prober<'_> {
             positions: positions.to_vec(),
             request,
         };
-        let readings = self.run(&[job])?.into_iter().flatten();
+        let readings = self
+            .run(&[job])?
+            .into_iter()
+            .flat_map(|result| result.readings);
         Ok(readings.map(|all| Some(all?.last()?.1)).collect())
     }
 }
