@@ -10,7 +10,7 @@ use crate::base::budget::{Cost, Spent};
 use crate::base::error::Result;
 use crate::base::penalties;
 use crate::base::stats::{Differences, Tally};
-use crate::function::{Evaluator, Measurement};
+use crate::function::{Answer, Evaluator, Measurement};
 
 /// A persistent process has so many evaluations of the same values to show that its luck moves on.
 const TRIES_OF_LUCK: usize = 4;
@@ -66,18 +66,22 @@ impl Noisy {
         Ok(())
     }
 
-    fn keep_in_mean(&mut self, values: &[f64], score: f64) {
+    fn keep_in_mean(&mut self, values: &[f64], answer: &Answer) {
         let all = &mut self.evaluator.state.measurements;
         match all.iter_mut().find(|known| known.values == values) {
             Some(known) => {
                 known.count += 1;
-                known.mean += (score - known.mean) / known.count as f64;
+                let blend = |mean: &mut f64, new: f64| *mean += (new - *mean) / known.count as f64;
+                blend(&mut known.mean, answer.score);
+                for (name, &new) in &answer.results {
+                    blend(known.results.entry(name.clone()).or_insert(new), new);
+                }
             }
             None => all.push(Measurement {
                 values: values.to_vec(),
-                mean: score,
+                mean: answer.score,
                 count: 1,
-                results: Default::default(),
+                results: answer.results.clone(),
             }),
         }
     }
@@ -120,14 +124,15 @@ impl Judge for Noisy {
         // The checks are free, since the length of a duel's parts must change nothing.
         let free = &mut Spent::default();
         self.try_luck(sides[1], true, free)?;
-        let scores = (self.evaluator).measure(&sides.repeat(rounds as usize), free)?;
+        let answers = (self.evaluator).answers(&sides.repeat(rounds as usize), free)?;
         self.evaluator.check_health(free)?;
         spent.add(2 * rounds, Cost::ONE);
         let mut all = Differences::default();
-        for round in scores.chunks(2) {
+        for answers in answers.chunks(2) {
+            let round = &[0, 1].map(|side| Some(answers[side].as_ref()?.score));
             let lead = if kind == DuelKind::Proof {
-                for (values, score) in sides.iter().zip(round) {
-                    score.inspect(|&score| self.keep_in_mean(values, score));
+                for (values, answer) in sides.iter().zip(answers) {
+                    answer.iter().for_each(|one| self.keep_in_mean(values, one));
                 }
                 self.lead(round)
             } else {

@@ -53,6 +53,17 @@ fn the_best_meets_all_requirements_and_what_breaks_one_of_parameters_is_never_ru
 }
 
 #[test]
+fn a_noisy_run_gives_the_results_of_its_proof() {
+    let result = desk().json(&format!(
+        "{TUNE} --noisy --require 'w >= 0.2' --evaluations 45"
+    ));
+    let [w, h] = ["w", "h"].map(|name| result["params"][name].as_f64().unwrap());
+    let stress = result["results"]["stress"].as_f64().unwrap();
+    assert!(w >= 0.2 && w * h < 0.03, "{result}");
+    assert!((stress * w * h * h - 1000.0).abs() < 1e-6, "{result}");
+}
+
+#[test]
 fn a_run_that_finds_nothing_allowed_fails_and_gives_no_values() {
     for (requirement, was_run) in [("stress <= 1", true), ("w + h >= 11", false)] {
         let desk = desk();
