@@ -52,7 +52,8 @@ impl Scores {
     /// Measures the start, and forgets every other score.
     pub(super) fn begin(&mut self, ledger: &mut Ledger) -> Result<Outcome> {
         self.evaluator.state.measurements.clear();
-        let outcome = self.score(&[self.start.clone()], ledger)?.remove(0);
+        let start = vec![self.start.clone()];
+        let outcome = self.score(&start, ledger)?.remove(0);
         self.confirm_best(&mut ledger.spent).map(|()| outcome)
     }
 

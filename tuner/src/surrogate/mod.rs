@@ -283,14 +283,19 @@ impl Surrogate {
         // A penalty says no more than a failure, and would drown all other differences.
         let mut scores = Vec::from_iter(near.iter().map(|one| Some(-one.1.outcome.first()?)));
         penalties::remove(&mut scores, &mut Vec::new());
-        let data = |of: &dyn Fn(&[f64], Option<f64>) -> Option<f64>| -> Vec<Datum> {
-            let datum = |((_, one), &score): (&(f64, &Sample), _)| {
-                let place = place(&one.point, &centre, radius);
-                Some((place, of(&one.outcome, score)?, one.count))
+        // The numbers are those of the shapes.
+        let data = |number: usize| -> Vec<Datum> {
+            let datum = |((_, one), score): (&(f64, &Sample), &Option<f64>)| {
+                let value = match number {
+                    0 => -(*score)?,
+                    1 => score.map_or(1.0, |_| -1.0),
+                    _ => *one.outcome.get(number - 1)?,
+                };
+                Some((place(&one.point, &centre, radius), value, one.count))
             };
             near.iter().zip(&scores).filter_map(datum).collect()
         };
-        let mut costs = data(&|_, score| Some(-score?));
+        let mut costs = data(0);
         if costs.len() < 3 || !radius.is_normal() {
             return None;
         }
@@ -300,11 +305,8 @@ impl Surrogate {
         let outcomes = near.iter().map(|one| one.1.outcome.len()).max()?;
         shapes.resize(outcomes + 1, Vec::new());
         let mut limits = Vec::new();
-        for (at, shape) in shapes[1..].iter_mut().enumerate() {
-            let data = data(&|outcome, score| match at {
-                0 => Some(if score.is_none() { 1.0 } else { -1.0 }),
-                _ => outcome.get(at).copied(),
-            });
+        for (number, shape) in shapes.iter_mut().enumerate().skip(1) {
+            let data = data(number);
             // What nothing near has broken needs no model.
             let is_near = data.iter().any(|one| one.1 > 0.0);
             limits.extend(is_near.then(|| Process::fit(&data, shape)));
