@@ -149,9 +149,9 @@ fn a_range_comes_from_the_macro_the_attribute_or_the_type() {
 }
 
 #[test]
-fn sizes_indices_masks_and_variables_are_no_weights() {
+fn sizes_indices_masks_settings_and_variables_are_no_weights() {
     let text = "const int Tempo = 10, MAX_PLY = 64, Mask = 0xFF, Slot = 7, KingValue = 20000;\n\
-                enum { White = 0, Black = 1 };\nint searched = 0;\n\
+                enum { White = 0, Black = 1 };\nint searched = 0;\nLimits limits = { .multiPV = 1, .threads = 2 };\n\
                 int f() { int sum = 5; sum += table[Slot]; return sum; }";
     assert_eq!(listed("a.c", text), "Tempo=10");
 }

@@ -11,7 +11,7 @@ use crate::base::space::Parameter;
 /// Words in the names of numbers that are no weights: anywhere, first, and last.
 const ANY_WORD: &str = "mate checkmate inf infinite infinity ply plies mask masks magic magics seed version flag flags zobrist mirror flip mailbox nodes rights";
 const FIRST_WORD: &str = "max ix idx index num no is map";
-const LAST_WORD: &str = "size nb num count len length bits shift index idx none key keys offsets phase mb ms draw unknown";
+const LAST_WORD: &str = "size nb num count len length bits shift index idx none key keys offsets phase mb ms draw pv multipv threads hash overhead contempt unknown";
 /// From this size on a number is a king's value or stands for infinity, unless it stands alone and
 /// is neither round nor as large as the second.
 const VAST: [f64; 2] = [10_000.0, 32_000.0];
@@ -100,9 +100,6 @@ impl Sources {
 
     fn doubt(&self, definition: &Definition, values: &[f64]) -> Option<&'static str> {
         let root = definition.name.split('[').next().unwrap_or_default();
-        let words = words(root);
-        let is_among =
-            |all: &str, word: Option<&String>| word.is_some_and(|one| has_word(all, one));
         let is_state = match definition.is_local {
             true => self.uses.changed.contains(root) || values.iter().all(|one| one.abs() <= 1.0),
             false => values.iter().all(|&one| one == 0.0),
@@ -117,11 +114,8 @@ impl Sources {
                 && values.contains(&1.0)
             {
                 "its table holds only flags"
-            } else if words.iter().any(|word| has_word(ANY_WORD, word))
-                || is_among(FIRST_WORD, words.first())
-                || (is_among(LAST_WORD, words.last()) && !words.iter().any(|word| word == "window"))
-            {
-                "its name is not that of a weight"
+            } else if is_misnamed(root) {
+                MISNAMED
             } else {
                 return None;
             },
@@ -134,6 +128,12 @@ impl Sources {
         let (value, kind) = (literal.value, number.kind());
         let doubt = doubt
             .or(is_vast(value, !entry.path.is_empty()).then_some("it is too large for a weight"));
+        let doubt = doubt.or(entry
+            .path
+            .split('.')
+            .skip(1)
+            .any(is_misnamed)
+            .then_some(MISNAMED));
         let doubt = doubt.filter(|_| !number.is_marked());
         if !matches!(literal.form, Form::Whole | Form::Real) || doubt == Some(VARIABLE) {
             return None;
@@ -171,6 +171,15 @@ impl Sources {
 }
 
 const VARIABLE: &str = "it is a variable";
+const MISNAMED: &str = "its name is not that of a weight";
+
+fn is_misnamed(name: &str) -> bool {
+    let words = words(name);
+    let is_among = |all: &str, word: Option<&String>| word.is_some_and(|one| has_word(all, one));
+    words.iter().any(|word| has_word(ANY_WORD, word))
+        || is_among(FIRST_WORD, words.first())
+        || (is_among(LAST_WORD, words.last()) && !words.iter().any(|word| word == "window"))
+}
 
 fn is_vast(value: f64, is_in_table: bool) -> bool {
     value.abs() >= VAST[usize::from(value % 1000.0 != 0.0 && !is_in_table)]
