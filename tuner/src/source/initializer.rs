@@ -89,10 +89,11 @@ impl Initializer<'_> {
         let is_short = size.is_some_and(|size| size > parts.len() as f64);
         let mut is_counted = true;
         for (index, &part) in parts.iter().enumerate() {
-            is_counted &= !outermost(part).any(|at| part[at].is("# .."))
-                && part[0].text != "*"
-                && !self.lists.contains(part[0].text)
-                && !(is_short && matches!(part, [word] if word.kind == Kind::Word));
+            let may_be_several = outermost(part).any(|at| part[at].is("# .."))
+                || part[0].text == "*"
+                || self.lists.contains(part[0].text)
+                || (is_short && matches!(part, [word] if word.kind == Kind::Word));
+            is_counted &= !may_be_several;
             let (first, has_place) = (self.entries.len(), is_counted);
             if let Some((key, value)) = key(part) {
                 is_counted = false;
