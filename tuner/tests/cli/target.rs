@@ -68,15 +68,20 @@ fn a_later_run_does_without_an_option_that_is_gone() {
 }
 
 #[test]
-fn with_no_limit_an_engine_is_tuned_on_a_clock_and_told_that_its_budget_is_small() {
+fn with_no_limit_an_engine_is_tuned_on_a_clock_that_it_can_play_and_told_that_its_budget_is_small()
+{
     let desk = Desk::new();
     let ran = desk.ok(&format!(
         "tune --engine \"{}\" --games 40 --out run",
-        mock("")
+        mock("moveless-in-a-second")
     ));
     assert_has(
         &ran.err,
-        &["target  a clock of", "check   a clock of", "--games 8000"],
+        &[
+            "target  a clock of 2+0.02",
+            "check   a clock of",
+            "--games 8000",
+        ],
     );
     assert_has(
         &desk.read("run/config.toml"),

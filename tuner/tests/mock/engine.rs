@@ -172,6 +172,9 @@ impl Mock {
             "nodes" if self.has("shallow-on-nodes") => Limits::depth(1),
             "nodes" => Limits::nodes(amount),
             "depth" => Limits::depth(amount as u32),
+            "wtime" if self.has("moveless-in-a-second") && amount <= 1000 => {
+                return println!("bestmove a1a1");
+            }
             _ if self.has("shallow-on-clock") && amount < 5000 => Limits::depth(1),
             _ => Limits::depth(3),
         };

@@ -173,9 +173,13 @@ fn complaint(engine: &UciEngine, values: &[f64], limit: Limit) -> Result<Option<
             Err(Trouble::Theirs(FaultKind::Stall, cause)) if !stop::is_requested() => {
                 return Ok(Some(format!("it searches on ({cause})")));
             }
-            Err(Trouble::Theirs(FaultKind::IllegalMove, cause)) if matches!(go, Go::Nodes(_)) => {
+            Err(Trouble::Theirs(FaultKind::IllegalMove, cause)) if !matches!(go, Go::Depth(_)) => {
+                let room = match go {
+                    Go::Nodes(_) => "few nodes",
+                    _ => "little time",
+                };
                 return Ok(Some(format!(
-                    "it sometimes finds no move in so few nodes ({cause})"
+                    "it sometimes finds no move in so {room} ({cause})"
                 )));
             }
             Err(trouble) => return Err(explain(engine, &player, trouble)),
