@@ -124,8 +124,7 @@ impl Tournament {
             let mut rules = self.games.rules;
             rules.cut = Some(scale);
             if let (Some(_), Limit::Clock(control)) = (&later, &mut rules.limit) {
-                // So much is left of it in the middle of a game.
-                control.base /= 2;
+                *control = control.halfway();
             }
             let opening = later.map_or_else(|| self.tuning.deal(), Ok)?;
             return Ok(PairJob {

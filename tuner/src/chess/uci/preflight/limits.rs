@@ -75,7 +75,8 @@ pub(crate) fn try_clock(
     values: &[f64],
     control: TimeControl,
 ) -> Result<Result<f64, String>> {
-    if let Some(cause) = complaint(engine, values, Limit::Clock(control))? {
+    // Short games begin with that much.
+    if let Some(cause) = complaint(engine, values, Limit::Clock(control.halfway()))? {
         return Ok(Err(cause));
     }
     let [mut white, mut black] =
