@@ -76,17 +76,18 @@ pub(super) fn choose(
     let afforded = seconds_each.iter().rposition(is_afforded);
     let first = afforded.unwrap_or(0);
     let (mut playable, mut complaints) = (None, Vec::new());
-    for at in first.min(TRIED - 1)..(first + 2).clamp(TRIED, CLOCKS.len()) {
+    let tried = clocks.iter().enumerate().take((first + 2).max(TRIED));
+    for (at, &control) in tried.skip(first.min(TRIED - 1)) {
         if at >= TRIED && playable.is_some() {
             break;
         }
-        match try_clock(clocks[at])? {
+        match try_clock(control)? {
             Ok(used) if used >= LEAST_USE => {
                 playable = Some(at);
                 break;
             }
             Ok(_) => playable = playable.or(Some(at)),
-            Err(cause) => complaints.push(format!("{}: {cause}", Limit::Clock(clocks[at]).flag())),
+            Err(cause) => complaints.push(format!("{}: {cause}", Limit::Clock(control).flag())),
         }
     }
     let Some(at) = playable.map(|at| at.max(first)) else {

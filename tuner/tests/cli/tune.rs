@@ -9,10 +9,7 @@ fn a_run_from_material_proves_a_gain_that_a_separate_match_confirms() {
     let desk = Desk::new();
     let result = desk.json("tune --start material --nodes 60 --games 2400");
     assert_eq!(result["verdict"], "improved");
-    assert!(
-        result["games"].as_u64() < Some(2400),
-        "a clear proof ends early"
-    );
+    assert_eq!(result["games"], 2400);
     assert_eq!(result["weights"], native("results/run-001/best.toml"));
     let check = desk.json("match results/run-001 material --nodes 60 --games 300 --seed 9");
     assert!(

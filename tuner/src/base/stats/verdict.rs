@@ -12,7 +12,9 @@ const LOOKS: u64 = 8;
 const FIRST_LOOK: u64 = 100;
 /// A lead of so many standard errors ends it. All looks together add 0.02% to its risk.
 const CLEAR_GAIN: f64 = 4.0;
-/// So does a lead that could not pass, even if the rest were played at this many standard errors more.
+/// But games go on until the gain is known to within so many Elo.
+const WIDEST_ERROR: f64 = 50.0;
+/// It also ends with a lead that could not pass, even if the rest were played at this many standard errors more.
 const BEST_HOPE: f64 = 1.645;
 
 /// The chance of a false `improved` that proof number `attempt` may take. Over any number of
@@ -34,8 +36,10 @@ pub(crate) fn next_look(played: u64, most: u64) -> u64 {
 pub(crate) fn is_settled(tally: &Tally, most: u64) -> bool {
     let (lead, done) = (tally.significance(), tally.rounds() as f64 / most as f64);
     let at_best = lead * done.sqrt() + (lead + BEST_HOPE) * (1.0 - done) / done.sqrt();
+    let is_vague = matches!(tally, Tally::Pairs(_)) && tally.lead().error > WIDEST_ERROR;
     // A lead above zero is played out, since further games can be added to it.
-    lead >= CLEAR_GAIN || (lead <= 0.0 && at_best < normal_quantile(1.0 - FIRST_RISK))
+    (lead >= CLEAR_GAIN && !is_vague)
+        || (lead <= 0.0 && at_best < normal_quantile(1.0 - FIRST_RISK))
 }
 
 /// When a match ends.
