@@ -123,9 +123,7 @@ impl Tournament {
             let later = self.played.short_games.next_start();
             let mut rules = self.games.rules;
             rules.cut = Some(scale);
-            if let (Some(_), Limit::Clock(control)) = (&later, &mut rules.limit) {
-                *control = control.halfway();
-            }
+
             let opening = later.map_or_else(|| self.tuning.deal(), Ok)?;
             return Ok(PairJob {
                 rules,

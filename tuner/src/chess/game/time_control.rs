@@ -18,12 +18,6 @@ pub(crate) struct TimeControl {
 }
 
 impl TimeControl {
-    /// What is left of it in the middle of a game.
-    pub fn halfway(mut self) -> Self {
-        self.base /= 2;
-        self
-    }
-
     pub fn scaled(self, factor: f64) -> Self {
         Self {
             base: self.base.mul_f64(factor),

@@ -67,6 +67,7 @@ impl TryFrom<toml::Value> for Literal {
         match value {
             toml::Value::Integer(whole) => Ok(Self(whole as f64, false)),
             toml::Value::Float(real) => Number::try_from(real).map(|_| Self(real, true)),
+            toml::Value::Table(_) => Err("invalid type: map, expected a number".to_owned()),
             other => Err(format!("{other} is not a number")),
         }
     }

@@ -75,8 +75,7 @@ pub(crate) fn try_clock(
     values: &[f64],
     control: TimeControl,
 ) -> Result<Result<f64, String>> {
-    // Short games begin with that much.
-    if let Some(cause) = complaint(engine, values, Limit::Clock(control.halfway()))? {
+    if let Some(cause) = complaint(engine, values, Limit::Clock(control))? {
         return Ok(Err(cause));
     }
     let [mut white, mut black] =
