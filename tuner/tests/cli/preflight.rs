@@ -139,7 +139,7 @@ fn a_process_is_reused_only_when_it_is_shown_to_take_up_all_new_weights() {
 fn an_engine_that_ignores_later_options_is_tuned_as_one_that_obeys() {
     let desk = Desk::new();
     desk.write("same.toml", "[method]\nrounds = 3\n");
-    let flags = "same.toml --depth 1 --games 300 --start 'Knight Value (cp)=150' --no-preflight";
+    let flags = "same.toml --skip 'Idle*' --depth 1 --games 300 --start 'Knight Value (cp)=150' --no-preflight";
     desk.ok(&tune(
         "",
         &format!("{flags} --out obeys").replace("--no-preflight", ""),

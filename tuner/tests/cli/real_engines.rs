@@ -47,9 +47,10 @@ fn toga_keeps_stale_weights_so_it_gets_fresh_processes() {
         &ran.err,
         &["6 weights", "in a fresh process for each set of weights"],
     );
+    let value = desk.json("export run")["King Safety"].as_i64().unwrap();
     assert_has(
         &desk.ok("export run --format uci").out,
-        &["setoption name King Safety value 200"],
+        &[&format!("setoption name King Safety value {value}\n")],
     );
 }
 

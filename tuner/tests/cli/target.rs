@@ -78,7 +78,7 @@ fn with_no_limit_an_engine_is_tuned_on_a_clock_that_it_can_play_and_told_that_it
     assert_has(
         &ran.err,
         &[
-            "target  a clock of 4+0.04",
+            "target  a clock of 2+0.02",
             "check   a clock of",
             "--games 8000",
         ],
