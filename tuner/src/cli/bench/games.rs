@@ -12,6 +12,7 @@ use crate::plan;
 use crate::plan::config::{Config, EngineConfig, Play};
 use crate::run::{Resources, Run};
 use crate::system::{CommandLine, Scratch, platform};
+use crate::tune::strategy::Settings;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -50,6 +51,10 @@ pub(crate) fn run(args: Args, resources: &Resources) -> Result<Speed> {
     let (plan, _) = plan::resolve(Config {
         games: Some(args.games),
         fitted_child: Some(false),
+        method: Settings {
+            short_games: Some(false),
+            ..Settings::default()
+        },
         only: args.only,
         play: args.play,
         engine: command.transpose()?.map(|command| EngineConfig {
