@@ -1,6 +1,6 @@
 //! `bench evidence`: what a processor-second tells of the weights' slopes, in whole games and in short ones.
 //!
-//! The same twins around the start play both kinds, on other openings. A weight's slope in standard
+//! Each kind has its own twins around the start, so that the two share no luck. A weight's slope in standard
 //! errors has a square of one by luck alone, and what the squares exceed that by is the information.
 
 use std::fmt;
@@ -57,15 +57,10 @@ pub(crate) fn run(flags: TuneFlags, resources: &Resources) -> Result<Evidence> {
         .div_ceil(pairs_per_generation(Kind::Heir, &plan.config().method) as u64);
     let (mut heir, mut judged, mut blocks) = (plan.strategy(Kind::Heir)?, [None, None], Vec::new());
     for block in 0..BLOCKS {
-        let ask = |number| {
-            heir.ask(
-                0.0,
-                &mut stream(plan.seed, Purpose::Breeding, block, number),
-            )
-        };
-        let generations: Vec<_> = (0..each).map(ask).collect();
         let mut both = <[Sums; 2]>::default();
         for (at, name) in ["whole", "short"].into_iter().enumerate() {
+            let rng = &mut stream(plan.seed, Purpose::Breeding, block, at as u64);
+            let generations: Vec<_> = (0..each).map(|_| heir.ask(0.0, rng)).collect();
             let mut plan = plan.clone();
             plan.edit(|config| {
                 (config.method.short_games, config.fitted_child) = (Some(at == 1), Some(false));
