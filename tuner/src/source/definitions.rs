@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Language;
+use super::aliases::Aliases;
 use super::initializer::{COMPUTED, Entry, Initializer, group};
 use super::literal::{Form, Literal, Type};
 use super::ranged::Ranged;
@@ -37,6 +38,7 @@ struct Reader<'a, 'b> {
     statement: usize,
     directive_end: usize,
     lists: HashSet<&'a str>,
+    aliases: &'b Aliases,
     /// Where the literals end that belong to a definition.
     taken: HashSet<usize>,
     found: Vec<Definition>,
@@ -46,7 +48,7 @@ struct Reader<'a, 'b> {
 /// The definitions of the file whose name has this `stem`.
 pub(super) fn definitions<'a>(
     (tokens, marked): (&[Token<'a>], &HashSet<usize>),
-    language: Language,
+    (language, aliases): (Language, &Aliases),
     stem: &'a str,
 ) -> Vec<Definition> {
     let mut reader = Reader {
@@ -57,6 +59,7 @@ pub(super) fn definitions<'a>(
         statement: 0,
         directive_end: 0,
         lists: HashSet::new(),
+        aliases,
         taken: HashSet::new(),
         found: Vec::new(),
         ranged: Vec::new(),
@@ -124,7 +127,6 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn add(&mut self, name: String, about: &[Token], entries: Vec<Entry>) -> &mut Definition {
-        let words = about.iter().filter(|one| one.kind == Kind::Word);
         let scope = self.scopes.innermost().map_or(self.stem, |one| one.name);
         self.found.push(Definition {
             is_constant: about.iter().any(|one| one.is(CONSTANTS))
@@ -135,9 +137,7 @@ impl<'a> Reader<'a, '_> {
             is_local: self.scopes.is_in_function(),
             is_doubtful: false,
             is_divisor: false,
-            kind: words.fold(Type::default(), |kind, one| {
-                kind.and(one.text, self.language)
-            }),
+            kind: self.aliases.kind(about, self.language),
             entries,
         });
         let last = self.found.len() - 1;

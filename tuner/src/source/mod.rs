@@ -1,6 +1,7 @@
 //! The numbers in source files, by name, and builds with other numbers. Tuning and pasting back both
 //! find them here, so the number that was tuned is the one that is rewritten. Macros are not expanded.
 
+mod aliases;
 mod builder;
 mod copy;
 mod definitions;
@@ -23,6 +24,7 @@ use crate::base::error::{Error, Result};
 use crate::formats::document::{Document, Edit};
 use crate::formats::limits::PARAMETERS;
 use crate::formats::text::quoted;
+use aliases::Aliases;
 pub(crate) use builder::{Builder, Built, way_within};
 pub(crate) use copy::{copy_folder, copy_project, copy_revision};
 use definitions::{Definition, definitions};
@@ -59,6 +61,7 @@ pub(crate) struct Sources {
     /// Each with the index of its file.
     definitions: Vec<(usize, Definition)>,
     uses: Uses,
+    aliases: Aliases,
     /// By the very name, and by the folded one.
     claims: [HashMap<String, Claim>; 2],
 }
@@ -143,7 +146,8 @@ impl Sources {
         })?;
         let (tokens, marked) = tokens::tokens(&document.text, language);
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let found = definitions((&tokens, &marked), language, &stem);
+        self.aliases.add(&tokens, language);
+        let found = definitions((&tokens, &marked), (language, &self.aliases), &stem);
         if found.iter().map(|one| one.entries.len()).sum::<usize>() > PARAMETERS {
             let cause = format!("the file has more than the limit of {PARAMETERS} values");
             return Err(Error::in_file(path, cause));

@@ -149,6 +149,30 @@ fn a_range_comes_from_the_macro_the_attribute_or_the_type() {
 }
 
 #[test]
+fn a_type_bounds_its_numbers_under_any_name() {
+    for (file, text) in [
+        (
+            "a.rs",
+            "type Row = [i8; 1];\ntype Table = Row;\nconst T: Table = [7];",
+        ),
+        ("a.c", "typedef int8_t Row[1];\nconst Row T = {7};"),
+        (
+            "a.cpp",
+            "using Row = std::array<int8_t, 1>;\nconst Row T = {7};",
+        ),
+        ("a.go", "type Score int8\nvar T = [1]Score{7}"),
+        ("a.zig", "const Score = i8;\nconst T = [_]Score{ 7 };"),
+        ("a.nim", "type Score = int8\nconst T: array[1, Score] = [7]"),
+    ] {
+        let weights = read(file, text).weights();
+        let bounds = weights
+            .iter()
+            .map(|one| (one.parameter.start, one.parameter.min, one.parameter.max));
+        assert_eq!(Vec::from_iter(bounds), [(7.0, -128.0, 127.0)], "{file}");
+    }
+}
+
+#[test]
 fn sizes_indices_masks_settings_and_variables_are_no_weights() {
     let text = "const int Tempo = 10, MAX_PLY = 64, Mask = 0xFF, Slot = 7, KingValue = 20000;\n\
                 enum { White = 0, Black = 1 };\nint searched = 0;\nLimits limits = { .multiPV = 1, .threads = 2 };\n\
