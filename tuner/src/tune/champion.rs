@@ -7,6 +7,9 @@ use crate::base::stats::Lead;
 
 /// A lead of this many standard errors shows one side stronger (one-sided, 95%).
 const CLEAR_LEAD: f64 = 1.645;
+/// Fewer rounds show nothing but a disaster, so what passes for one must be clearer (99.5%).
+const TELLING_ROUNDS: u64 = 30;
+const DISASTER: f64 = 2.576;
 
 /// The best weights so far, as far as duels can tell.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -33,6 +36,7 @@ pub(super) fn settle_challenge(course: &mut Course, duel: &Duel, pools_evidence:
     let is_kicked = course.champion.cycle != course.ledger.kicks;
     let must_exceed = match (pools_evidence, is_kicked) {
         (false, _) => 0.0,
+        (true, false) if duel.tally.rounds() < TELLING_ROUNDS => -DISASTER,
         (true, false) => -CLEAR_LEAD,
         // The evidence is now on the side of the champion, who had converged.
         (true, true) => CLEAR_LEAD,
@@ -48,4 +52,26 @@ pub(super) fn settle_challenge(course: &mut Course, duel: &Duel, pools_evidence:
         };
     }
     is_crowned
+}
+
+#[test]
+fn a_handful_of_games_does_not_overrule_pooled_evidence() {
+    use crate::base::stats::{Pentanomial, Tally};
+    let is_crowned = |counts: [usize; 5]| {
+        let mut pairs = Pentanomial::default();
+        for (half_points, count) in (0..).zip(counts) {
+            (0..count).for_each(|_| pairs.record(half_points));
+        }
+        let duel = Duel {
+            kind: super::DuelKind::Challenge,
+            sides: [vec![1.0], vec![0.0]],
+            rounds: 0,
+            tally: Tally::Pairs(pairs),
+            ends_cycle: false,
+        };
+        settle_challenge(&mut Course::new(vec![0.0]), &duel, true)
+    };
+    assert!(is_crowned([3, 0, 1, 0, 0]));
+    assert!(!is_crowned([8, 0, 0, 0, 0]));
+    assert!(!is_crowned([10, 10, 10, 6, 3]));
 }
