@@ -28,9 +28,7 @@ pub(super) fn run_with_progress(mut run: Run, resources: &Resources, json: bool)
     let saved = Vocabulary::of(&run.plan.task).count(run.saved_count());
     drop((observer, run));
     let command = resume_command(&folder, resources);
-    let hint = format!(
-        "the run is saved after {saved}, and any later ones will be done again; go on with: {command}"
-    );
+    let hint = format!("the run is saved after {saved}; go on with: {command}");
     leave(&folder, outcome.map_err(|error| error.hint(hint)), json)
 }
 
