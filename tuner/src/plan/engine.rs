@@ -191,7 +191,7 @@ impl Plan {
             }
             findings
                 .warnings
-                .extend(settle_trials(&engine, &start, config, &mut pace)?);
+                .extend(settle_trials(&engine, &start, config, (&mut pace, whole))?);
             config
                 .play
                 .set_limit(config.ladder.last().map_or(limit, |rung| rung.limit.0));
@@ -203,12 +203,13 @@ impl Plan {
     }
 }
 
-/// Chooses the limit of a fitted child's trials. Warns of one that was given to no purpose.
+/// Chooses the limit of a fitted child's trials, for a budget of so many `games`. Warns of one that
+/// was given to no purpose.
 fn settle_trials(
     engine: &Engine,
     start: &[f64],
     config: &mut Config,
-    pace: &mut Pace,
+    (pace, games): (&mut Pace, f64),
 ) -> Result<Option<String>> {
     let (Some(LimitSpec(limit)), []) = (config.target, &config.ladder[..]) else {
         return Ok(None);
@@ -217,7 +218,7 @@ fn settle_trials(
         config.play.limit()?,
         config.fitted_child == Some(true) && config.strategy == Some(Kind::HEIR),
     );
-    let cheap = target::cheap_limit(pace, limit, given, |cheap| match engine {
+    let cheap = target::cheap_limit(pace, (limit, games), given, |cheap| match engine {
         Engine::Uci(uci) => Ok(fits && preflight::honours(uci, start, cheap)?),
         Engine::Embedded(_) => Ok(true),
     })?;

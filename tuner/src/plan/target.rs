@@ -37,6 +37,9 @@ const CHECK_FACTOR: f64 = 3.0;
 /// The share of the target that the trials of a fit are meant to cost, and the most that is worth it.
 const CHEAP_SHARE: f64 = 0.125;
 const DEAREST_SHARE: f64 = 0.55;
+/// A fit needs many games. So they are cheaper still where the budget would buy fewer than this, down to so many nodes.
+const CHEAP_GAMES: f64 = 30_000.0;
+const ENOUGH_NODES: f64 = 4000.0;
 /// Below this, an engine no longer plays its own kind of chess.
 const FEWEST_NODES: u64 = 300;
 const DEPTHS: std::ops::RangeInclusive<u32> = 2..=7;
@@ -131,14 +134,18 @@ pub(super) fn choose(
 
 /// The limit of a fit's trials, if one saves enough: that which was `given`, or else the first
 /// number of nodes that the engine `honours`, or a depth. Neither loses a game on time.
+/// The budget buys so many `games` at the target.
 pub(super) fn cheap_limit(
     pace: &mut Pace,
-    target: Limit,
+    (target, games): (Limit, f64),
     given: Option<Limit>,
     mut honours: impl FnMut(Limit) -> Result<bool>,
 ) -> Result<Option<Rung>> {
     let whole = pace.effort(target)?;
-    let first = (rounded(CHEAP_SHARE * whole, 2) as u64).max(FEWEST_NODES);
+    let aim = (games / CHEAP_GAMES * whole)
+        .max(ENOUGH_NODES)
+        .min(CHEAP_SHARE * whole);
+    let first = (rounded(aim, 2) as u64).max(FEWEST_NODES);
     let chosen = [1, 2, 4].map(|factor| Limit::Nodes(first.saturating_mul(factor)));
     let rung = |limit, effort: f64| Rung {
         limit: LimitSpec(limit),
@@ -157,7 +164,9 @@ pub(super) fn cheap_limit(
     let mut deepest = None;
     for limit in DEPTHS.map(Limit::Depth).filter(|_| given.is_none()) {
         let effort = honours(limit)?.then(|| pace.effort(limit)).transpose()?;
-        match effort.filter(|&effort| effort <= CHEAP_SHARE * whole) {
+        // Depths lie far apart, so the nearest may be above the aim.
+        let is_near = |effort: f64| deepest.is_none() || effort <= 2.0 * aim;
+        match effort.filter(|&effort| effort <= CHEAP_SHARE * whole && is_near(effort)) {
             Some(effort) => deepest = Some(rung(limit, effort)),
             None => break,
         }
@@ -229,18 +238,23 @@ mod tests {
             let honours = |limit| Ok(matches!(limit, Limit::Nodes(nodes) if nodes >= least));
             let rung = cheap_limit(
                 &mut pace(),
-                Limit::Nodes(target),
+                (Limit::Nodes(target), 1000.0),
                 given.map(|text| text.parse().unwrap()),
                 honours,
             )?;
             Ok::<_, Error>(rung.map(|rung| rung.limit.0.spec()))
         };
         assert_eq!(cheap(8000, None, 0).unwrap().unwrap(), "nodes=1000");
+        assert_eq!(cheap(80_000, None, 0).unwrap().unwrap(), "nodes=4000");
+        assert_eq!(cheap(600_000, None, 0).unwrap().unwrap(), "nodes=20000");
         assert_eq!(cheap(8000, None, 1500).unwrap().unwrap(), "nodes=2000");
         assert_eq!(cheap(3000, Some("depth=3"), 0).unwrap().unwrap(), "depth=3");
-        let by_depth = cheap_limit(&mut pace(), Limit::Nodes(50_000), None, |limit| {
-            Ok(matches!(limit, Limit::Depth(_)))
-        });
+        let by_depth = cheap_limit(
+            &mut pace(),
+            (Limit::Nodes(50_000), 20_000.0),
+            None,
+            |limit| Ok(matches!(limit, Limit::Depth(_))),
+        );
         assert!(by_depth.unwrap().unwrap().cost < 0.13);
         for none in [
             cheap(500, None, 0),

@@ -100,6 +100,40 @@ pub(super) fn tables(space: &[Parameter]) -> Vec<Table> {
     tables.into_values().collect()
 }
 
+/// For each parameter, whether it is `acting`, shares a short table with one that is, or is on a board
+/// beside those. Such an entry is rare or never reached, as that of a pawn on the first rank.
+pub(super) fn with_their_tables(space: &[Parameter], acting: &[usize]) -> Vec<bool> {
+    let mut is_in = vec![false; space.len()];
+    let mut by_name = BTreeMap::<_, Vec<_>>::new();
+    for (index, parameter) in space.iter().enumerate() {
+        is_in[index] = acting.binary_search(&index).is_ok();
+        by_name
+            .entry(indices(&parameter.name).0)
+            .or_default()
+            .push(index);
+    }
+    // A long list may hold the search's numbers too.
+    for entries in by_name.into_values().filter(|entries| entries.len() < 64) {
+        if entries.iter().any(|&at| is_in[at]) {
+            entries.iter().for_each(|&at| is_in[at] = true);
+        }
+    }
+    for board in tables(space).into_iter().filter(Table::is_board) {
+        (board.cells.iter().flatten()).for_each(|&at| is_in[at] |= !acting.is_empty());
+    }
+    is_in
+}
+
+#[test]
+fn an_entry_that_is_never_reached_goes_with_its_table() {
+    let names = [("Pawn", 64), ("Passed", 8), ("Futility", 8), ("All", 70)].into_iter();
+    let names = names.flat_map(|(name, size)| (0..size).map(move |at| format!("{name}[{at}]")));
+    let space = Vec::from_iter(names.map(|name| Parameter::bare(&name, 1.0)));
+    let expected = Vec::from_iter((0..150).map(|at| at < 72 || at == 100));
+    assert_eq!(with_their_tables(&space, &[66, 100]), expected);
+    assert_eq!(with_their_tables(&space, &[]), [false; 150]);
+}
+
 #[test]
 fn boards_are_found_however_they_are_indexed() {
     let shapes = |count: usize, name: fn(usize) -> String| {

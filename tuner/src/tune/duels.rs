@@ -152,11 +152,10 @@ impl Tuning {
                 if adopted {
                     self.strategy.adopt(&duel.sides[0]);
                 }
-                // Rounds of probes follow one another with no generation between, so the parent may challenge again.
-                if std::mem::take(&mut self.course.is_probing) && adopted {
-                    let last = self.course.ledger.generations.saturating_sub(1);
-                    self.course.challenged_at = self.course.challenged_at.min(last);
-                }
+                // Rounds of probes follow one another with no generation between. The child is then
+                // one, since a champion is known by its generation.
+                let was_probed = std::mem::take(&mut self.course.is_probing);
+                self.course.ledger.generations += u64::from(was_probed && adopted);
                 Event::Fit { tally, adopted }
             }
             DuelKind::Check => {

@@ -37,6 +37,11 @@ pub(crate) trait Judge {
         Ok(None)
     }
 
+    /// For each parameter, whether the fit alone is to move it. None before there is a fit.
+    fn claims(&self) -> Option<Vec<bool>> {
+        None
+    }
+
     fn save(&self) -> Judged;
 }
 

@@ -21,6 +21,8 @@ use crate::texel::{Fits, FittedChild, Fitting, Outlook, Sample};
 const MOST_POSITIONS_PER_GAME: u64 = 32;
 /// Later games give fewer positions each, so that those kept come from ever more games.
 const POSITIONS_TIMES_GAMES: u64 = 1_000_000;
+/// The rounds of one step toward the first fit.
+const FIRST_ROUNDS: u64 = 24;
 /// Every checkpoint holds the keys of the proofs' openings, up to so many.
 const MOST_PROOF_OPENINGS: usize = 25_000;
 
@@ -105,6 +107,10 @@ impl Tournament {
             child,
             accounts,
         })
+    }
+
+    fn awaits_positions(&self) -> bool {
+        (self.child.as_ref()).is_some_and(|child| child.is_waiting(&self.played.fits))
     }
 
     /// The job of the pair that is so many `games` into the run.
@@ -218,8 +224,7 @@ impl Judge for Tournament {
         let candidates = generation.candidates.iter();
         let players: Vec<_> = candidates.map(|values| Arc::from(&values[..])).collect();
         // A first fit needs the results of whole games.
-        let is_awaited = |child: &FittedChild| child.wants_positions(&self.played.fits, false);
-        let cuts = self.terms.cuts && !self.child.as_ref().is_some_and(is_awaited);
+        let cuts = self.terms.cuts && !self.awaits_positions();
         let mut pairs = Vec::new();
         let meetings = (generation.pairings.iter().enumerate())
             .map(|(at, &(a, b))| ([&players[a], &players[b]], cuts && at >= generation.whole));
@@ -265,6 +270,11 @@ impl Judge for Tournament {
     }
 
     fn fit(&mut self, outlook: Outlook, spent: &mut Spent) -> Result<Option<Fitting>> {
+        if self.terms.trial.is_some() && self.awaits_positions() {
+            // The parent's games against itself give them far cheaper than a generation does.
+            self.duel([&outlook.parent; 2], FIRST_ROUNDS, DuelKind::Trial, spent)?;
+            return Ok(Some(Fitting::default()));
+        }
         let (Some(child), Played { fits, counters, .. }) = (&self.child, &mut self.played) else {
             return Ok(None);
         };
@@ -275,6 +285,10 @@ impl Judge for Tournament {
             self.accounts.add(fault.to_string());
         }
         Ok(fitting)
+    }
+
+    fn claims(&self) -> Option<Vec<bool>> {
+        Some((self.played.fits.probing.as_ref()?).claims(&self.child.as_ref()?.space))
     }
 
     fn save(&self) -> Judged {

@@ -86,6 +86,9 @@ impl Tuning {
     }
 
     fn breed(&mut self) -> Result<Vec<Event>> {
+        if let Some(claims) = self.judge.claims() {
+            self.strategy.hold(&claims);
+        }
         let (course, old_parent) = (&mut self.course, self.strategy.parent());
         let mut rng = stream(self.seed, Purpose::Breeding, course.ledger.generations, 0);
         course.progress = self.schedule.progress(course);

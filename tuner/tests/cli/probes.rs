@@ -90,6 +90,22 @@ fn a_run_says_which_weights_it_fits_and_resumes_exactly() {
 }
 
 #[test]
+fn a_run_that_has_lost_its_positions_fits_to_new_ones() {
+    let desk = Desk::new();
+    desk.write("run.toml", RUN);
+    let before = desk.json(&format!("{} --out run", tune("searchmoves")));
+    for file in std::fs::read_dir(desk.path("run/checkpoints")).unwrap() {
+        let path = file.unwrap().path();
+        if path.extension().is_some_and(|one| one == "bin") {
+            std::fs::remove_file(path).unwrap();
+        }
+    }
+    let after = desk.json("resume run --games 800");
+    assert!(after["probes"]["count"].as_u64() > before["probes"]["count"].as_u64());
+    assert!(after["probes"]["objection"].is_null(), "{after}");
+}
+
+#[test]
 fn an_engine_without_scores_costs_little_and_the_run_says_so() {
     let desk = Desk::new();
     desk.write("run.toml", RUN);

@@ -23,6 +23,11 @@ fn the_verdict_is_at_the_target_and_a_fit_is_tried_at_the_cheaper_limit() {
     assert_eq!(result["games"], games("nodes=20") + games("nodes=900"));
 
     assert!(result["elo_low"].as_f64() < result["elo_high"].as_f64());
+    // No generation at the target has to be played for the first positions.
+    let mut events = story(&desk, "calm")
+        .into_iter()
+        .filter(|one| one["event"].is_string());
+    assert_eq!(events.next().unwrap()["event"], "fit");
 
     assert!(desk.kill_and_resume(&format!("{TARGET} run.toml"), 8, 500) > 0);
     assert_eq!(desk.weights("calm"), desk.weights("killed"));

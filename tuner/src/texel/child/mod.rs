@@ -10,7 +10,7 @@ use rayon::ThreadPool;
 use serde::{Deserialize, Serialize};
 
 use super::Sample;
-use super::slopes::RunJobs;
+use super::slopes::{Design, RunJobs};
 use crate::base::budget::{Cost, Spent};
 use crate::base::error::Result;
 use crate::base::ledger::Event;
@@ -20,6 +20,10 @@ use crate::system::lock;
 
 pub(crate) use probed::Probing;
 pub(crate) use stock::{Kept, Stock, Window};
+
+/// The first fit of the embedded engine waits for so many positions, and the survey of another for so many.
+const TRACED_POSITIONS: usize = 5000;
+const SURVEY_POSITIONS: usize = 1000;
 
 pub(crate) struct FittedChild {
     /// None for a UCI engine, whose slopes are probed.
@@ -41,6 +45,12 @@ pub(crate) struct Fits {
     pub due: (u32, u64),
     /// Once a UCI engine has been surveyed.
     pub probing: Option<Probing>,
+}
+
+impl Fits {
+    fn are_of_use(&self) -> bool {
+        self.probing.iter().all(|probing| probing.survey.is_some())
+    }
 }
 
 /// What the fit needs to know of its run. Amounts are in games at the target.
@@ -81,15 +91,20 @@ pub(crate) struct Fitting {
 }
 
 impl FittedChild {
-    /// Mutated children misjudge positions, and a fit to their games is far weaker than one to the
-    /// games of duels. So theirs serve only for the first fit.
-    pub fn wants_positions(&self, fits: &Fits, is_duel: bool) -> bool {
-        fits.probing.iter().all(|probing| probing.survey.is_some())
-            && (is_duel || lock(&self.stock).positions.latest().len() < traced::FEWEST_POSITIONS)
+    /// Whether there are too few positions for a fit, as at first.
+    pub fn is_waiting(&self, fits: &Fits) -> bool {
+        let enough = match (&self.embedded, self.builds) {
+            (Some(_), _) => TRACED_POSITIONS,
+            (None, Some(_)) => Design::POSITIONS,
+            (None, None) => SURVEY_POSITIONS,
+        };
+        fits.are_of_use() && lock(&self.stock).positions.latest().len() < enough
     }
 
+    /// Mutated children misjudge positions, and a fit to their games is far weaker than one to the
+    /// games of duels. So theirs serve only for the first fit.
     pub fn keep(&self, fits: &Fits, samples: Vec<Sample>, is_duel: bool) {
-        if self.wants_positions(fits, is_duel) {
+        if (is_duel && fits.are_of_use()) || self.is_waiting(fits) {
             lock(&self.stock).positions.extend(samples);
         }
     }
@@ -103,6 +118,9 @@ impl FittedChild {
         (spent, nodes): (&mut Spent, u64),
         run_jobs: &mut RunJobs<'_>,
     ) -> Result<Option<Fitting>> {
+        if self.is_waiting(fits) {
+            return Ok(None);
+        }
         let stock = &mut *lock(&self.stock);
         match &self.embedded {
             Some(engine) => self.fit_by_traces(engine, stock, fits, &outlook),

@@ -15,10 +15,10 @@ use crate::base::streams::{Purpose, stream};
 use crate::chess::game::Fault;
 use crate::chess::probing::SEARCH_OVERHEAD;
 use crate::texel::slopes::{self, Bill, Design, Prober, RunJobs, Survey};
+use crate::texel::tables::with_their_tables;
 use crate::texel::{FitSettings, Row, Sample};
 
-/// The survey waits for so many positions, and is followed by the probing of so many.
-const SURVEY_POSITIONS: usize = 1000;
+/// The survey is followed by the probing of so many positions.
 const PILOT_ROWS: usize = 384;
 /// The builds of a design score so many positions at a time. They are cheap, so the pilot has as many.
 const DESIGN_ROWS: usize = 4096;
@@ -26,6 +26,8 @@ const DESIGN_ROWS: usize = 4096;
 /// weights as well as a fit does.
 const SHARES: [f64; 2] = [0.025, 0.8];
 const MANY_WEIGHTS: f64 = 100.0;
+/// From this share on, the evaluation is left to the fit: the other games are too few for its weights.
+const CLAIMING_SHARE: f64 = 0.35;
 /// The most of the budget that one round takes, and the most of a round that its probes take.
 const ROUND_SHARE: f64 = 0.06;
 const PROBE_SHARE: f64 = 0.55;
@@ -86,13 +88,19 @@ impl Probing {
         self.nodes as f64 / self.game_nodes.max(1) as f64
     }
 
-    /// The parameters that act on the evaluation, and the others.
+    /// The parameters of the evaluation, and the others.
     pub fn names<'a>(&self, space: &'a Space) -> [Vec<&'a str>; 2] {
         let mut names = [Vec::new(), Vec::new()];
-        for (index, parameter) in space.iter().enumerate() {
-            names[usize::from(self.acting.binary_search(&index).is_err())].push(&*parameter.name);
+        for (parameter, is_term) in space.iter().zip(with_their_tables(space, &self.acting)) {
+            names[usize::from(!is_term)].push(&*parameter.name);
         }
         names
+    }
+
+    /// For each parameter, whether it is the fit's alone, and so is not mutated.
+    pub fn claims(&self, space: &Space) -> Vec<bool> {
+        let has_charge = self.survey.is_some() && self.share >= CLAIMING_SHARE;
+        with_their_tables(space, if has_charge { &self.acting } else { &[] })
     }
 
     /// Gives more of the budget to fits that win, and less to those that lose.
@@ -117,13 +125,9 @@ pub(super) struct Step<'a, 'b> {
 
 impl Step<'_, '_> {
     pub fn take(mut self, probing: &mut Option<Probing>, nodes: u64) -> Result<Option<Fitting>> {
-        let enough = self
-            .child
-            .builds
-            .map_or(SURVEY_POSITIONS, |_| Design::POSITIONS);
         let fitting = match probing {
             Some(probing) => self.go_on(probing)?,
-            None if self.stock.positions.latest().len() < enough => None,
+
             None => {
                 let found = probing.insert(self.survey(nodes)?);
                 let news = found.objection.is_some().then(|| found.event());
@@ -149,6 +153,10 @@ impl Step<'_, '_> {
         };
         let [first, end] = round.positions;
         let samples = slopes::thin(self.stock.positions.between(first, end), round.rows);
+        // The run is a branch from a generation whose positions and slopes are gone.
+        if samples.is_empty() && self.stock.rows.latest().is_empty() {
+            return Ok(None);
+        }
         let rows = match probing.design.clone() {
             Some(design) => samples
                 .chunks(DESIGN_ROWS)
@@ -287,7 +295,15 @@ impl Step<'_, '_> {
         let (now, whole) = (self.spent.cost.games(), self.round_cost(probing));
         let cost = (round.ends_at - now).max((1.0 - PROBE_SHARE) * whole);
         let cost = cost.min(self.outlook.room);
-        probing.due_at = now + cost + whole * (1.0 / probing.share - 1.0) - round.delay;
+        let mut weights = self
+            .child
+            .space
+            .iter()
+            .zip(probing.claims(&self.child.space));
+        probing.due_at = match weights.all(|(one, is_claimed)| is_claimed || one.is_pinned()) {
+            true => now,
+            false => now + cost + whole * (1.0 / probing.share - 1.0) - round.delay,
+        };
         Ok(Fitting {
             trial: Some((fit?.weights, self.child.trial_rounds(cost).max(1))),
             news: (before == 0).then(|| probing.event()),

@@ -16,7 +16,6 @@ const TRIAL_SHARES: [f64; 2] = [0.01, 0.025];
 const MANY_WEIGHTS: f64 = 300.0;
 /// One in this many positions is too old to use: its label came from weaker weights than today's.
 const STALE_PART: usize = 3;
-pub(super) const FEWEST_POSITIONS: usize = 5000;
 
 impl FittedChild {
     /// The child that best predicts the games so far.
@@ -55,10 +54,7 @@ impl FittedChild {
         let [least, most] = TRIAL_SHARES;
         let many = (self.space.len() as f64 / MANY_WEIGHTS).min(1.0);
         let rounds = outlook.rounds(least + (most - least) * many);
-        if stock.positions.latest().len() < FEWEST_POSITIONS
-            || !outlook.has_room(2 * rounds)
-            || done >= due
-        {
+        if !outlook.has_room(2 * rounds) || done >= due {
             return Ok(None);
         }
         fits.due = (due, period);

@@ -112,7 +112,9 @@ impl Prober<'_> {
                     .map(|(value, one)| value - one.start),
             );
             let board = Board::recognize(table, &shifts, &seen);
-            let is_open = board.is_none() && seen.iter().any(|(_, change)| *change != 0.0);
+            // A table that hardly ever acts is not worth a build for each entry.
+            let changes = seen.iter().filter(|(_, change)| *change != 0.0).count();
+            let is_open = board.is_none() && changes > table.cells.len();
             (table.cells.iter().flatten())
                 .for_each(|&at| turns[at] = turns[at].and(is_open.then_some(1)));
             design.boards.extend(board);

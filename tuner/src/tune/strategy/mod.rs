@@ -84,6 +84,9 @@ pub(crate) trait Strategy {
     /// Goes on from a parent that was found elsewhere.
     fn adopt(&mut self, parent: &[f64]);
 
+    /// Mutates no weight that `is_held`, until told otherwise. The baselines mutate all regardless.
+    fn hold(&mut self, _is_held: &[bool]) {}
+
     /// Changes some of `best` at random, and starts a new cycle there with wide mutations.
     fn kick(&mut self, best: &[f64], rng: &mut Stream);
 
@@ -130,7 +133,6 @@ pub(crate) fn pairs_per_generation(kind: Kind, settings: &Settings) -> usize {
     match kind {
         Kind::Heir => heir::pairs_per_generation(settings),
         Kind::Classic => classic::pairs_per_generation(settings),
-
         Kind::Spsa => spsa::pairs_per_generation(settings),
         Kind::OneAtATime => one_at_a_time::pairs_per_generation(settings),
     }

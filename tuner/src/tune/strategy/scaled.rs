@@ -63,6 +63,12 @@ impl Strategy for Scaled {
         self.inner.adopt(&self.view.plain_values(parent));
     }
 
+    fn hold(&mut self, is_held: &[bool]) {
+        let parts = self.view.parts().zip(is_held);
+        let plain = parts.flat_map(|((_, place), &is_held)| place.map(move |_| is_held));
+        self.inner.hold(&Vec::from_iter(plain));
+    }
+
     fn kick(&mut self, best: &[f64], rng: &mut Stream) {
         self.inner.kick(&self.view.plain_values(best), rng);
     }

@@ -54,13 +54,15 @@ pub(super) fn first_shares() -> Shares {
 }
 
 /// The belief about each weight, given its slope and whether it was seen to act; and the new `shares`.
+/// So many of them are `mutated`.
 pub(super) fn believe(
-    weights: impl ExactSizeIterator<Item = (Option<Slope>, bool)>,
+    weights: impl Iterator<Item = (Option<Slope>, bool)>,
+    mutated: f64,
     curvature: f64,
     noise: f64,
     mut shares: Shares,
 ) -> (Vec<Belief>, Shares) {
-    let middle = 2.0 * MIDDLE_GAIN * noise / (weights.len() as f64 * curvature);
+    let middle = 2.0 * MIDDLE_GAIN * noise / (mutated * curvature);
     let priors = logarithms().map(|log| middle * libm::exp(2.0 * log));
     let own = |(slope, has_effect): (Option<Slope>, bool)| {
         let Some(Slope {

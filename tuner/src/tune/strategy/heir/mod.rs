@@ -82,6 +82,9 @@ struct Weight {
     origin: f64,
     parent: f64,
     evidence: Evidence,
+    /// Whether it is left to a fit.
+    #[serde(default)]
+    is_held: bool,
 }
 
 impl Weight {
@@ -92,7 +95,16 @@ impl Weight {
             origin,
             parent: 0.0,
             evidence: Evidence::default(),
+            is_held: false,
         }
+    }
+
+    /// Begins anew at `origin`.
+    fn restart(&mut self, parameter: &Parameter, origin: f64) {
+        *self = Self {
+            is_held: self.is_held,
+            ..Self::at(parameter, origin)
+        };
     }
 
     fn value(&self, steps: f64) -> f64 {
@@ -172,6 +184,12 @@ impl Heir {
         self.space.iter().zip(&self.state.weights)
     }
 
+    /// The number of weights that are mutated, or one.
+    fn count(&self) -> f64 {
+        let free = self.state.weights.iter().filter(|weight| !weight.is_held);
+        free.count().max(1) as f64
+    }
+
     /// What is left of something that shrinks to `last` over a cycle.
     fn shrunk(&self, last: f64) -> f64 {
         libm::pow(
@@ -182,7 +200,7 @@ impl Heir {
 
     /// The size of mutations, in steps, at which a child is as much weaker as it should be.
     fn size(&self) -> f64 {
-        let (state, count) = (&self.state, self.space.len() as f64);
+        let (state, count) = (&self.state, self.count());
         if !state.noise.is_known() {
             return FIRST_SIZE;
         }
@@ -215,12 +233,13 @@ impl Heir {
             let change = if rng.random() { *size } else { -size };
             for (twin, side) in twins.iter_mut().zip([1.0, -1.0]) {
                 // What changed no search may manage time, and in a game that is cut short, spending that would be free.
-                twin.push(match parameter.effect != Effect::Seen && !is_whole {
-                    true => parameter.nearest(weight.value(weight.parent)),
-                    false => {
-                        parameter.round_at_random(weight.value(weight.parent + side * change), rng)
-                    }
-                });
+                twin.push(
+                    match weight.is_held || (parameter.effect != Effect::Seen && !is_whole) {
+                        true => parameter.nearest(weight.value(weight.parent)),
+                        false => parameter
+                            .round_at_random(weight.value(weight.parent + side * change), rng),
+                    },
+                );
             }
         }
         if twins[0] == twins[1] {
@@ -242,6 +261,7 @@ impl Heir {
         let has_effect = self.space.iter().map(|one| one.effect != Effect::Unseen);
         belief::believe(
             slopes.into_iter().zip(has_effect),
+            self.count(),
             self.curvature(),
             noise.deviation(),
             *distances,
@@ -268,7 +288,10 @@ impl Heir {
 impl Strategy for Heir {
     fn ask(&mut self, progress: f64, rng: &mut Stream) -> Generation {
         self.state.progress = progress;
-        let has = |effect| self.space.iter().any(|one| one.effect == effect);
+        let has = |effect| {
+            self.weights()
+                .any(|(one, weight)| one.effect == effect && !weight.is_held)
+        };
         let share = match (has(Effect::Seen), has(Effect::OnClock)) {
             (false, _) => 1.0,
             (true, true) => WHOLE_SHARE_ON_CLOCK,
@@ -316,23 +339,34 @@ impl Strategy for Heir {
         let (old, new) = (self.parent(), self.space.nearest(parent));
         for (at, weight) in self.state.weights.iter_mut().enumerate() {
             if old[at] != new[at] {
-                *weight = Weight::at(&self.space[at], new[at]);
+                weight.restart(&self.space[at], new[at]);
             }
         }
         self.state.meetings[1] = 0.0;
     }
 
+    fn hold(&mut self, is_held: &[bool]) {
+        let all = self.space.iter().zip(&mut self.state.weights);
+        for ((parameter, weight), &is_held) in all.zip(is_held) {
+            if is_held != std::mem::replace(&mut weight.is_held, is_held) {
+                weight.restart(parameter, parameter.nearest(weight.value(weight.parent)));
+            }
+        }
+    }
+
     fn kick(&mut self, best: &[f64], rng: &mut Stream) {
-        let kicked = mutation::kicked(&self.space, best, rng);
-        let start = |(parameter, (best, kicked)): (&Parameter, (&f64, f64))| match parameter.effect
-        {
-            Effect::Unseen => Weight::at(parameter, parameter.nearest(*best)),
-            Effect::Seen | Effect::OnClock => Weight::at(parameter, kicked),
-        };
-        let state = &mut self.state;
-        state.weights = (self.space.iter().zip(best.iter().zip(kicked)))
-            .map(start)
-            .collect();
+        let (kicked, state) = (mutation::kicked(&self.space, best, rng), &mut self.state);
+        for (at, (parameter, weight)) in self.space.iter().zip(&mut state.weights).enumerate() {
+            let stays = weight.is_held || parameter.effect == Effect::Unseen;
+            weight.restart(
+                parameter,
+                if stays {
+                    parameter.nearest(best[at])
+                } else {
+                    kicked[at]
+                },
+            );
+        }
         (state.distances, state.meetings[1], state.began) =
             (belief::first_shares(), 0.0, state.progress);
     }
@@ -354,12 +388,19 @@ impl Strategy for Heir {
                 worth: elo((weight.parent - weight.steps(parameter.start)).powi(2)),
                 clarity: belief.clarity,
             };
+        let free = state
+            .weights
+            .iter()
+            .zip(&beliefs)
+            .filter(|(weight, _)| !weight.is_held);
+        let open = free
+            .map(|(_, belief)| belief.variance)
+            .reduce(|sum, one| sum + one);
         let has_time_for_another = state.progress - state.began <= 1.0 - state.progress;
         Portrait {
             parent: self.parent(),
             mutation_size: sizes.iter().sum::<f64>() / sizes.len() as f64,
-            has_converged: has_time_for_another
-                && elo(beliefs.iter().map(|belief| belief.variance).sum()) < SETTLED_ELO,
+            has_converged: has_time_for_another && open.is_some_and(|open| elo(open) < SETTLED_ELO),
             insights: self.weights().zip(&beliefs).map(insight).collect(),
         }
     }
@@ -382,6 +423,7 @@ impl Strategy for Heir {
             };
             *weight = Weight {
                 parent: old.steps(weight.origin),
+                is_held: false,
                 ..old.clone()
             };
             weight.evidence.fade(worth);

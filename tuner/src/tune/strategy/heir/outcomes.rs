@@ -65,7 +65,7 @@ impl Heir {
             return false;
         };
         let (twins, of_parent) = outcomes.results.split_at(self.couples);
-        let (state, count) = (&mut self.state, self.space.len() as f64);
+        let (count, state) = (self.count(), &mut self.state);
         let least = if outcomes.are_measured {
             LEAST_MEASURED_NOISE
         } else {
@@ -177,7 +177,7 @@ impl Heir {
         };
         let ((log, doubt), noise) = (self.state.curvature, self.state.noise.deviation());
         let gain = doubt * cost / (noise * noise + doubt * cost * cost);
-        let least = libm::log(noise / self.space.len() as f64 / LARGEST_SIZE.powi(2));
+        let least = libm::log(noise / self.count() / LARGEST_SIZE.powi(2));
         let log = (log + (gain * (lead - foreseen)).clamp(-1.0, 1.0)).clamp(least.min(log), 100.0);
         self.state.curvature = (log, (doubt * (1.0 - gain * cost)).max(LEAST_DOUBT));
     }
@@ -212,7 +212,9 @@ impl Heir {
             {
                 // At a bound, or among few integers, the twins do not lie evenly about their parent.
                 let (first, second) = (weight.steps(*first), weight.steps(*second));
-                (weight.evidence).add(first.midpoint(second), first - second, leads, noise);
+                if !weight.is_held {
+                    (weight.evidence).add(first.midpoint(second), first - second, leads, noise);
+                }
             }
         }
     }

@@ -266,6 +266,32 @@ fn an_adopted_parent_is_neither_pulled_back_nor_led_downhill() {
 }
 
 #[test]
+fn weights_that_are_left_to_a_fit_stay_and_the_others_are_tuned_better() {
+    let is_held = Vec::from_iter((0..320).map(|at| at >= 20));
+    let left = |holds: bool, seed: u64| {
+        let mut landscape = hill(320, seed);
+        landscape.axes[20..]
+            .iter_mut()
+            .for_each(|axis| axis.best = 0.0);
+        let space = landscape.space();
+        landscape.set_deficit(&space.start(), 60.0);
+        let mut heir = usual(Kind::Heir, &space);
+        if holds {
+            heir.hold(&is_held);
+        }
+        rehearse(heir.as_mut(), &landscape, 1500, seed);
+        let parent = heir.parent();
+        heir.kick(&parent, &mut breeding(0));
+        assert_eq!(heir.parent()[20..] == [0.0; 300], holds);
+        landscape.deficit(&parent)
+    };
+    let [free, held] =
+        [false, true].map(|holds| (2000..2008).map(|seed| left(holds, seed)).sum::<f64>() / 8.0);
+    println!("{held:.1} Elo are left, and {free:.1} if all are mutated");
+    assert!(held < 0.6 * free, "{held} against {free}");
+}
+
+#[test]
 fn an_adopted_parent_is_still_improved() {
     let landscape = hill(20, 2000);
     let mut heir = tune_with(
