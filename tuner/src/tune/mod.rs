@@ -8,6 +8,7 @@ mod frugal;
 mod judge;
 pub(crate) mod landscape;
 mod noisy;
+mod price;
 mod proof;
 mod schedule;
 mod short_games;

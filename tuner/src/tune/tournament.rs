@@ -6,6 +6,7 @@ use std::sync::Arc;
 use highlander_engine::Color;
 use serde::{Deserialize, Serialize};
 
+use super::price::Price;
 use super::short_games::{self, ShortGames};
 use super::strategy::{Generation, Results};
 use super::{DuelKind, Judge, Judged};
@@ -15,7 +16,7 @@ use crate::base::stats::{Pentanomial, Tally};
 use crate::chess::arena::{Counters, Entrant, Keep, LABEL_STEPS, Match, PairJob, PairResult};
 use crate::chess::game::Limit;
 use crate::chess::openings::{Book, Dealt, OpeningSampler, OpeningSplit};
-use crate::system::Outbox;
+use crate::system::{Outbox, Stopwatch};
 use crate::texel::{Fits, FittedChild, Fitting, Outlook, Sample};
 
 const MOST_POSITIONS_PER_GAME: u64 = 32;
@@ -39,6 +40,9 @@ pub(crate) struct Played {
     pub other_games: BTreeMap<String, u64>,
     #[serde(default)]
     pub short_games: ShortGames,
+    /// Only in a budget of time, since any other run must repeat.
+    #[serde(default)]
+    pub price: Price,
     pub counters: Counters,
     pub fits: Fits,
 }
@@ -67,6 +71,10 @@ pub(crate) struct Terms {
     /// Whether the games of generations are read by their scores, and whether they may be cut short.
     pub reads_scores: bool,
     pub cuts: bool,
+    /// Whether the budget is one of time.
+    pub is_timed: bool,
+    /// The pairs that are played at once, unless there are workers.
+    pub threads: Option<u64>,
 }
 
 pub(crate) struct Tournament {
@@ -107,6 +115,23 @@ impl Tournament {
             child,
             accounts,
         })
+    }
+
+    /// The limit of trials, and what a game of one costs.
+    fn trial(&self) -> Option<(Limit, Cost)> {
+        let measured = self.played.price.of_trial().filter(|_| self.terms.is_timed);
+        (self.terms.trial).map(|(limit, cost)| (limit, measured.unwrap_or(cost)))
+    }
+
+    /// Has the parent play itself, which gives a fit its first positions far cheaper than a generation does.
+    fn rehearse(&mut self, outlook: &Outlook, spent: &mut Spent) -> Result<()> {
+        let busy = self.terms.threads.unwrap_or(outlook.generation_cost / 2);
+        let (rounds, kind) = match self.terms.is_timed && !self.played.price.knows_target() {
+            true => (busy, DuelKind::Challenge),
+            false => (busy.max(FIRST_ROUNDS), DuelKind::Trial),
+        };
+        self.duel([&outlook.parent; 2], rounds, kind, spent)
+            .map(drop)
     }
 
     fn awaits_positions(&self) -> bool {
@@ -161,12 +186,13 @@ impl Tournament {
         spent: &mut Spent,
         mut hear: impl FnMut(&PairJob, &PairResult),
     ) -> Result<()> {
-        let other = match duel {
+        let other_terms = |own: &Self| match duel {
             // Evaluation terms carry over, and a challenge at the target follows.
-            Some(DuelKind::Trial) => self.terms.trial,
-            Some(DuelKind::Check) => self.terms.check,
+            Some(DuelKind::Trial) => own.trial(),
+            Some(DuelKind::Check) => own.terms.check,
             _ => None,
         };
+        let (other, stopwatch) = (other_terms(self), Stopwatch::start());
         let extended = |own: &Self| own.tuning.extended() + own.proof.extended();
         let (extended_before, mut jobs, mut samples) = (extended(self), Vec::new(), Vec::new());
         for ((sides, is_short), games) in meetings.zip((self.played.games..).step_by(2)) {
@@ -210,10 +236,15 @@ impl Tournament {
         if !workers.is_empty() {
             played.counters.workers = workers;
         }
-        spent.add(count, other.map_or(Cost::ONE, |(_, cost)| cost));
         if let Some((limit, _)) = other {
             *played.other_games.entry(limit.spec()).or_default() += count;
         }
+        if self.terms.is_timed && matches!(duel, Some(DuelKind::Challenge | DuelKind::Trial)) {
+            played
+                .price
+                .hear(other.is_some(), stopwatch.seconds(), count);
+        }
+        spent.add(count, other_terms(self).map_or(Cost::ONE, |(_, cost)| cost));
         Ok(())
     }
 }
@@ -271,13 +302,15 @@ impl Judge for Tournament {
 
     fn fit(&mut self, outlook: Outlook, spent: &mut Spent) -> Result<Option<Fitting>> {
         if self.terms.trial.is_some() && self.awaits_positions() {
-            // The parent's games against itself give them far cheaper than a generation does.
-            self.duel([&outlook.parent; 2], FIRST_ROUNDS, DuelKind::Trial, spent)?;
+            self.rehearse(&outlook, spent)?;
             return Ok(Some(Fitting::default()));
         }
-        let (Some(child), Played { fits, counters, .. }) = (&self.child, &mut self.played) else {
+        let cost = self.trial().map_or(Cost::ONE, |(_, cost)| cost);
+        let (Some(child), Played { fits, counters, .. }) = (&mut self.child, &mut self.played)
+        else {
             return Ok(None);
         };
+        child.game_cost = cost;
         let run_jobs = &mut |jobs: &[_]| self.games.arena.probe(jobs);
         let fitting = child.step(fits, outlook, (spent, counters.nodes), run_jobs)?;
         for fault in fitting.iter().flat_map(|fitting| &fitting.faults) {

@@ -31,7 +31,7 @@ pub(crate) struct FittedChild {
     pub space: Space,
     pub pool: Arc<ThreadPool>,
     pub seed: u64,
-    /// What one game of a trial costs.
+    /// What one game of a trial costs at present.
     pub game_cost: Cost,
     /// If each set of values is a build, the most that probes may have.
     pub builds: Option<usize>,
