@@ -53,7 +53,8 @@ impl History {
                 ..
             } => {
                 self.scores.extend(value.map(|value| [count as f64, value]));
-                self.mutation_sizes.push([count as f64, mutation_size]);
+                self.mutation_sizes
+                    .extend((mutation_size > 0.0).then_some([count as f64, mutation_size]));
                 self.parents.extend(parent.map(|parent| (count, parent)));
             }
             Event::Challenge {

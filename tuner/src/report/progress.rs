@@ -131,7 +131,7 @@ pub(crate) fn facts(view: RunView<'_>) -> Vec<Fact> {
         }
     };
     let mutation = match state.portrait().mutation_size {
-        _ if ledger.generations == 0 => "none yet".to_owned(),
+        size if size == 0.0 || ledger.generations == 0 => "none yet".to_owned(),
         size @ 1.0..1e3 => format!("{size:.1} steps"),
         size => format!("{} steps", words::rounded(size, 2)),
     };

@@ -22,7 +22,7 @@ impl Work {
         while !self.is_done() {
             stop::check()?;
             let (before, uses_budget) = (self.ledger().spent.cost.games(), self.uses_budget());
-            let is_whole = matches!(self, Self::Tune(tuning) if tuning.plays_whole_games());
+            let is_whole = matches!(self, Self::Tune(tuning) if tuning.shows_pace());
             let events = match self {
                 Self::Tune(tuning) => tuning.step(),
                 Self::Minimize(climb) => climb.step(),

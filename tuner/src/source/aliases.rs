@@ -33,8 +33,13 @@ impl Aliases {
                     };
                     both
                 }
-                ("const", [name, _, kind @ ..]) if language == Language::Zig => (name, kind),
-                ("type" | "using", [name, kind @ ..]) => (name, kind),
+                ("type", [name, kind @ ..]) => (name, kind),
+                (_, [name, sign, kind @ ..])
+                    if sign.text == "="
+                        && (keyword.text == "using" || language == Language::Zig) =>
+                {
+                    (name, kind)
+                }
                 _ => continue,
             };
             let words = self.expanded(kind).filter(|word| Type::is_word(word));

@@ -173,6 +173,20 @@ fn a_type_bounds_its_numbers_under_any_name() {
 }
 
 #[test]
+fn a_namespace_or_a_size_is_no_name_of_a_type() {
+    for (file, text) in [
+        (
+            "a.cpp",
+            "using std::uint8_t;\nconst std::array<int, 1> T = {7};",
+        ),
+        ("a.zig", "const N: u8 = 1;\nconst T: [N]i32 = .{ 7 };"),
+    ] {
+        let last = read(file, text).weights().pop().unwrap().parameter;
+        assert_eq!((last.start, last.min), (7.0, f64::NEG_INFINITY), "{file}");
+    }
+}
+
+#[test]
 fn sizes_indices_masks_settings_and_variables_are_no_weights() {
     let text = "const int Tempo = 10, MAX_PLY = 64, Mask = 0xFF, Slot = 7, KingValue = 20000;\n\
                 enum { White = 0, Black = 1 };\nint searched = 0;\nLimits limits = { .multiPV = 1, .threads = 2 };\n\

@@ -107,10 +107,8 @@ pub(super) fn with_their_tables(space: &[Parameter], acting: &[usize]) -> Vec<bo
     let mut by_name = BTreeMap::<_, Vec<_>>::new();
     for (index, parameter) in space.iter().enumerate() {
         is_in[index] = acting.binary_search(&index).is_ok();
-        by_name
-            .entry(indices(&parameter.name).0)
-            .or_default()
-            .push(index);
+        let root = parameter.name.split('[').next();
+        by_name.entry(root).or_default().push(index);
     }
     // A long list may hold the search's numbers too.
     for entries in by_name.into_values().filter(|entries| entries.len() < 64) {

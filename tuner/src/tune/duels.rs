@@ -154,8 +154,9 @@ impl Tuning {
                 }
                 // Rounds of probes follow one another with no generation between. The child is then
                 // one, since a champion is known by its generation.
-                let was_probed = std::mem::take(&mut self.course.is_probing);
-                self.course.ledger.generations += u64::from(was_probed && adopted);
+                if std::mem::take(&mut self.course.is_probing) && adopted {
+                    return Ok(vec![Event::Fit { tally, adopted }, self.end_generation()]);
+                }
                 Event::Fit { tally, adopted }
             }
             DuelKind::Check => {

@@ -22,8 +22,9 @@ use crate::texel::{Fits, FittedChild, Fitting, Outlook, Sample};
 const MOST_POSITIONS_PER_GAME: u64 = 32;
 /// Later games give fewer positions each, so that those kept come from ever more games.
 const POSITIONS_TIMES_GAMES: u64 = 1_000_000;
-/// The rounds of one step toward the first fit.
+/// The rounds of one step toward the first fit, and the games after which such steps are given up.
 const FIRST_ROUNDS: u64 = 24;
+const LAST_REHEARSAL: u64 = 2000;
 /// Every checkpoint holds the keys of the proofs' openings, up to so many.
 const MOST_PROOF_OPENINGS: usize = 25_000;
 
@@ -123,15 +124,19 @@ impl Tournament {
         (self.terms.trial).map(|(limit, cost)| (limit, measured.unwrap_or(cost)))
     }
 
-    /// Has the parent play itself, which gives a fit its first positions far cheaper than a generation does.
-    fn rehearse(&mut self, outlook: &Outlook, spent: &mut Spent) -> Result<()> {
+    /// The duel of the parent with itself that is due, if any. That gives a fit its first positions
+    /// far cheaper than a generation does, and shows what a game costs.
+    fn rehearsal(&self, outlook: &Outlook) -> Option<(u64, DuelKind)> {
+        let (_, cost) = self.trial().filter(|_| self.awaits_positions())?;
         let busy = self.terms.threads.unwrap_or(outlook.generation_cost / 2);
-        let (rounds, kind) = match self.terms.is_timed && !self.played.price.knows_target() {
-            true => (busy, DuelKind::Challenge),
-            false => (busy.max(FIRST_ROUNDS), DuelKind::Trial),
+        let rounds = match self.terms.is_timed {
+            true if !self.played.price.knows_target() => return Some((busy, DuelKind::Challenge)),
+            true => busy.max(FIRST_ROUNDS),
+            false => FIRST_ROUNDS,
         };
-        self.duel([&outlook.parent; 2], rounds, kind, spent)
-            .map(drop)
+        let needed = outlook.generation_cost as f64 + 2.0 * rounds as f64 * cost.games();
+        (outlook.room >= needed && self.played.games < LAST_REHEARSAL)
+            .then_some((rounds, DuelKind::Trial))
     }
 
     fn awaits_positions(&self) -> bool {
@@ -301,8 +306,11 @@ impl Judge for Tournament {
     }
 
     fn fit(&mut self, outlook: Outlook, spent: &mut Spent) -> Result<Option<Fitting>> {
-        if self.terms.trial.is_some() && self.awaits_positions() {
-            self.rehearse(&outlook, spent)?;
+        // The kind of budget can change when a run is resumed.
+        self.terms.is_timed = outlook.pace.is_some();
+        let parent = outlook.parent.clone();
+        if let Some((rounds, kind)) = self.rehearsal(&outlook) {
+            self.duel([&parent; 2], rounds, kind, spent)?;
             return Ok(Some(Fitting::default()));
         }
         let cost = self.trial().map_or(Cost::ONE, |(_, cost)| cost);
@@ -316,6 +324,13 @@ impl Judge for Tournament {
         for fault in fitting.iter().flat_map(|fitting| &fitting.faults) {
             counters.faults.record(fault.kind.name());
             self.accounts.add(fault.to_string());
+        }
+        // A child that is its parent has no trial, and the next round would have no new positions.
+        let trial = fitting.as_ref().and_then(|fitting| fitting.trial.as_ref());
+        if let Some((_, rounds)) =
+            trial.filter(|(child, _)| *child == parent && fits.probing.is_some())
+        {
+            self.duel([&parent; 2], *rounds, DuelKind::Trial, spent)?;
         }
         Ok(fitting)
     }

@@ -96,16 +96,20 @@ impl Tuning {
 
         let results = self.judge.score(&generation, &mut course.ledger.spent)?;
         self.strategy.tell(&generation, &results);
-        course.ledger.generations += 1;
         course.crosstable = crosstable(&generation, &results, &old_parent);
-        let now = self.strategy.portrait();
+        Ok(vec![self.end_generation()])
+    }
+
+    pub(super) fn end_generation(&mut self) -> Event {
+        let (course, now) = (&mut self.course, self.strategy.portrait());
+        course.ledger.generations += 1;
         let worths = now.insights.iter().map(|insight| insight.worth);
-        Ok(vec![Event::Generation {
+        Event::Generation {
             mutation_size: now.mutation_size,
             believed_gain: worths.reduce(|sum, worth| sum + worth),
             parent: course.ledger.claim_path_point().then_some(now.parent),
             value: None,
-        }])
+        }
     }
 
     fn fit_if_due(&mut self) -> Result<Option<Vec<Event>>> {
@@ -133,9 +137,12 @@ impl Tuning {
         Ok(Event::Kick)
     }
 
-    /// Whether the next step's games are all played to the end, as far as that is known beforehand.
-    pub fn plays_whole_games(&self) -> bool {
-        self.course.duel.is_some() || self.course.ledger.generations == 0
+    /// Whether the next step shows the pace of whole games. What those of the check cost is only a guess.
+    pub fn shows_pace(&self) -> bool {
+        match &self.course.duel {
+            Some(duel) => duel.kind != DuelKind::Check,
+            None => self.course.ledger.generations == 0,
+        }
     }
 
     pub fn uses_budget(&self) -> bool {

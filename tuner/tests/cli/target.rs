@@ -29,6 +29,8 @@ fn the_verdict_is_at_the_target_and_a_fit_is_tried_at_the_cheaper_limit() {
         .filter(|one| one["event"].is_string());
     assert_eq!(events.next().unwrap()["event"], "fit");
 
+    desk.ok(&format!("{TARGET} run.toml --threads 30 --out wide"));
+    assert_eq!(desk.weights("calm"), desk.weights("wide"));
     assert!(desk.kill_and_resume(&format!("{TARGET} run.toml"), 8, 500) > 0);
     assert_eq!(desk.weights("calm"), desk.weights("killed"));
     assert_eq!(story(&desk, "calm"), story(&desk, "killed"));

@@ -397,11 +397,18 @@ impl Strategy for Heir {
             .map(|(_, belief)| belief.variance)
             .reduce(|sum, one| sum + one);
         let has_time_for_another = state.progress - state.began <= 1.0 - state.progress;
+        // Until mutations have been tried, all but the parent is assumption.
+        let has_tried = state.noise.is_known();
         Portrait {
             parent: self.parent(),
-            mutation_size: sizes.iter().sum::<f64>() / sizes.len() as f64,
+            mutation_size: f64::from(has_tried) * sizes.iter().sum::<f64>() / sizes.len() as f64,
             has_converged: has_time_for_another && open.is_some_and(|open| elo(open) < SETTLED_ELO),
-            insights: self.weights().zip(&beliefs).map(insight).collect(),
+            insights: self
+                .weights()
+                .zip(&beliefs)
+                .filter(|_| has_tried)
+                .map(insight)
+                .collect(),
         }
     }
 
