@@ -14,7 +14,7 @@ fn shell(desk: &Desk, script: &str) -> String {
     ran.out
 }
 
-/// A repository with the small engine, whose knight and rook are worth far too little.
+/// A repository with the small engine, whose pieces have values that are far off.
 fn project() -> Desk {
     let desk = Desk::new();
     for name in ["main.c", "weights.h", "Makefile"] {
@@ -38,7 +38,7 @@ fn project() -> Desk {
 fn an_engine_is_tuned_from_its_source_pasted_back_and_tested_against_its_last_commit() {
     let desk = project();
     let before = desk.read("weights.h");
-    let tune = "tune --source weights.h --fitted-child on --games 600 --out 'results/a b'";
+    let tune = "tune --source weights.h --fitted-child on --games 900 --out 'results/a b'";
     let ran = desk.ok(&format!("{tune} {BUILD}"));
     assert_has(
         &ran.err,
@@ -68,11 +68,11 @@ fn an_engine_is_tuned_from_its_source_pasted_back_and_tested_against_its_last_co
     );
 
     let result = desk.json(&format!(
-        "match git:. git:HEAD {BUILD} --games 60 --out results/test"
+        "match git:. git:HEAD {BUILD} --games 160 --out results/test"
     ));
     assert!(result["los"].as_f64().unwrap() > 0.95, "{result}");
     shell(&desk, "rm -rf .git main.c");
-    assert_eq!(desk.json("resume results/test --games 64")["games"], 64);
+    assert_eq!(desk.json("resume results/test --games 164")["games"], 164);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-static const int Worth[] = { 120, 330, 200, 950 }; // knight, bishop, rook, queen
+static const int Worth[] = { 120, 690, 260, 420 }; // knight, bishop, rook, queen
 
 #define Pieces 4
 static const int Alive = 7;
