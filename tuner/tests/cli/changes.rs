@@ -2,9 +2,9 @@
 
 use std::fs;
 
-#[cfg(unix)]
-use crate::common::mock;
 use crate::common::{Desk, assert_has, native};
+#[cfg(unix)]
+use crate::common::{SMALL_GENERATIONS, mock};
 use crate::overnight::{desk, story};
 
 #[test]
@@ -37,7 +37,7 @@ fn a_rebuilt_engine_stops_the_run_and_goes_through_the_preflight_again() {
         fs::rename(desk.path("new.sh"), desk.path("mine.sh")).unwrap();
     };
     build("");
-    desk.write("run.toml", "checkpoint_seconds = 0\n");
+    desk.write("run.toml", SMALL_GENERATIONS);
     let running = desk.spawn("tune run.toml --engine 'sh mine.sh' --depth 1 --time 1h --out run");
     desk.wait_for_generation("run", 1);
     assert_has(&desk.read("run/config.toml"), &["reuse = true"]);
@@ -48,14 +48,23 @@ fn a_rebuilt_engine_stops_the_run_and_goes_through_the_preflight_again() {
     );
     desk.refuses("resume run", &["has changed", "--accept-changes"]);
 
-    let games = desk.json("status run")["games"].as_u64().unwrap();
-    desk.ok(&format!(
-        "resume run --accept-changes --games {}",
-        200 + 3 * games
-    ));
+    let games = desk.budget_to_go_on("run");
+    desk.ok(&format!("resume run --accept-changes --games {games}"));
     assert_has(&desk.read("run/config.toml"), &["reuse = false"]);
     build("dies");
     desk.refuses("resume run --accept-changes", &["preflight", "net.bin"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_rebuilt_engine_is_proven_at_another_limit_after_a_run_with_cheaper_trials() {
+    let desk = Desk::new();
+    desk.write("mine.sh", format!("exec {}\n", mock("")));
+    desk.ok("tune --engine 'sh mine.sh' --target nodes=1500 --nodes 20 --fitted-child on --games 120 --out run");
+    assert_has(&desk.read("run/config.toml"), &["[[ladder]]"]);
+    desk.write("mine.sh", format!("exec {}\n", mock("sticky")));
+    let result = desk.json("prove run --depth 3 --games 4 --accept-changes");
+    assert_eq!(result["limit"], "depth=3");
 }
 
 #[cfg(unix)]

@@ -7,6 +7,10 @@ use std::time::{Duration, Instant};
 use rand::{Rng, SeedableRng};
 use serde_json::Value;
 
+/// A config for a budget of time, which would otherwise size generations by the machine's speed.
+#[cfg(unix)]
+pub const SMALL_GENERATIONS: &str = "checkpoint_seconds = 0\n[method]\nchildren = 8\n";
+
 /// Flags that make games very quick.
 pub const QUICK: &str = "--start material --nodes 20";
 
@@ -301,6 +305,13 @@ impl Desk {
         self.json(&format!("status '{run}'"))["generations"]
             .as_u64()
             .unwrap()
+    }
+
+    /// A total of games with room for another generation and a proof, however far a stopped run has come.
+    #[cfg(unix)]
+    pub fn budget_to_go_on(&self, run: &str) -> u64 {
+        let played = self.json(&format!("status {run}"))["games"].as_u64();
+        200 + 3 * played.unwrap()
     }
 
     /// Waits until a run has saved this generation.

@@ -39,7 +39,7 @@ fn a_limit_that_the_engine_does_not_honour_is_refused_for_one_that_it_does() {
         &["at depth 1", "use --depth 4"],
     );
     desk.refuses(
-        &tune("shallow-on-clock", "--tc 4+0.01"),
+        &tune("shallow-on-clock", "--tc 600+0.01"),
         &["only depth 1", "--tc 10+0.1"],
     );
     desk.refuses(

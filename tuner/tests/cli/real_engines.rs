@@ -40,12 +40,16 @@ fn each_engine_finishes_a_match_or_is_told_what_to_change() {
 fn toga_keeps_stale_weights_so_it_gets_fresh_processes() {
     let desk = Desk::new();
     let ran = desk.ok(&format!(
-        "tune {} --games 140 --out run",
+        "tune {} --games 140 --out run --log uci.log",
         word(&workspace("configs/external.toml"))
     ));
     assert_has(
         &ran.err,
         &["6 weights", "in a fresh process for each set of weights"],
+    );
+    assert_has(
+        &desk.read("uci.log"),
+        &["setoption name King Safety value 200\n"],
     );
     let value = desk.json("export run")["King Safety"].as_i64().unwrap();
     assert_has(

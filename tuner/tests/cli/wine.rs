@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::common::{Desk, Ran, Running, assert_has, wait_until};
+use crate::common::{Desk, Ran, Running, SMALL_GENERATIONS, assert_has, wait_until};
 
 const RUN: &str = "start = 'material'\ngames = 800\ncheckpoint_seconds = 0\n[play]\nnodes = 40\nbook = 'books/few.epd'\n";
 const ENGINE: &str = "my engines/mock one";
@@ -120,9 +120,12 @@ fn an_engine_in_a_path_with_spaces_and_backslashes_is_tuned_stopped_and_resumed(
         r#"'"{}" name=back\slash log=log'"#,
         on_windows(&desk, ENGINE)
     );
+    desk.write("run.toml", SMALL_GENERATIONS);
     let running = spawn(
         &desk,
-        &format!(r"tune --engine {engine} --only 'Knight*' --depth 1 --time 1h --out 'my runs\a'"),
+        &format!(
+            r"tune run.toml --engine {engine} --only 'Knight*' --depth 1 --time 1h --out 'my runs\a'"
+        ),
     );
     desk.wait_for_generation("my runs/a", 1);
     running.signal("INT");
@@ -130,8 +133,10 @@ fn an_engine_in_a_path_with_spaces_and_backslashes_is_tuned_stopped_and_resumed(
     assert_eq!(ran.status, Some(130), "{}", ran.err);
     assert_has(&ran.err, &[r#"highlander resume "my runs\a""#]);
 
-    let played = desk.json("status 'my runs/a'")["games"].as_u64().unwrap();
-    let resume = format!(r"resume 'my runs\a' --games {} --json", played + 250);
+    let resume = format!(
+        r"resume 'my runs\a' --games {} --json",
+        desk.budget_to_go_on("'my runs/a'")
+    );
     let result = ok(&desk, &resume).out;
     assert_has(&result, &["\"finished\":true", "\"faults\":{}"]);
     wait_until("the end of every engine", || engines_alive(&desk) == 0);

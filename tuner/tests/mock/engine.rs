@@ -172,10 +172,16 @@ impl Mock {
             "nodes" if self.has("shallow-on-nodes") => Limits::depth(1),
             "nodes" => Limits::nodes(amount),
             "depth" => Limits::depth(amount as u32),
-            "wtime" if self.has("moveless-in-a-second") && amount <= 1000 => {
+            "wtime"
+                if self.has("moveless-in-a-second")
+                    && amount <= 1000
+                    && self.history.is_empty() =>
+            {
                 return println!("bestmove a1a1");
             }
-            _ if self.has("shallow-on-clock") && amount < 5000 => Limits::depth(1),
+            _ if self.has("shallow-on-clock") && !(5000..60_000).contains(&amount) => {
+                Limits::depth(1)
+            }
             _ => Limits::depth(3),
         };
         let found = Searcher::new(&self.weights()).search(&self.position, &self.history, &limits);
