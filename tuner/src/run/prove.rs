@@ -31,7 +31,7 @@ impl Run {
         let own = games_of(&own_plan, path)?;
         saved.plan.edit(|config| {
             if play.has_limit()? {
-                config.target = None;
+                (config.target, config.ladder) = (None, Vec::new());
             }
             config.play = play.over_play(config.play.clone())?;
             check_folder(config, accepts_changes)

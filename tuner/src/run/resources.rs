@@ -208,7 +208,6 @@ impl Resources {
             check: plan.check(),
             reads_scores,
             cuts: reads_scores && rules.adjudicate && config.play.resign.is_none(),
-            is_timed: config.time.is_some(),
             threads: (self.cluster.is_none()).then(|| pool.current_num_threads() as u64),
         };
         let child = games.fitted_child.then(|| FittedChild {
@@ -220,7 +219,6 @@ impl Resources {
             pool: Arc::clone(&pool),
             seed: plan.seed,
             builds: games.engine.as_ref().and_then(|one| one.probe_builds),
-            game_cost: Cost::ONE,
             stock: Arc::clone(shared.stock.insert(Arc::default())),
         });
         let start = plan.space.start();

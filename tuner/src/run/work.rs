@@ -18,11 +18,12 @@ pub(crate) enum Work {
 impl Work {
     /// Works to the end. `between` is called after each step, when the run can be saved.
     pub fn run(&mut self, mut between: impl FnMut(&Self, Vec<Entry>) -> Result<()>) -> Result<()> {
-        let mut stopwatch = Stopwatch::start();
+        let (mut stopwatch, mut is_first) = (Stopwatch::start(), true);
         while !self.is_done() {
             stop::check()?;
             let (before, uses_budget) = (self.ledger().spent.cost.games(), self.uses_budget());
-            let is_whole = matches!(self, Self::Tune(tuning) if tuning.shows_pace());
+            let shows_pace = matches!(self, Self::Tune(tuning) if tuning.shows_pace(is_first));
+            is_first = false;
             let events = match self {
                 Self::Tune(tuning) => tuning.step(),
                 Self::Minimize(climb) => climb.step(),
@@ -30,7 +31,7 @@ impl Work {
             if uses_budget {
                 let (cost, seconds) = (self.ledger().spent.cost.games() - before, stopwatch.lap());
                 self.ledger().add_time(cost, seconds);
-                if let (Self::Tune(Tuning { course, .. }), true) = (&mut *self, is_whole) {
+                if let (Self::Tune(Tuning { course, .. }), true) = (&mut *self, shows_pace) {
                     course.duel_pace = course.ledger.next_pace(course.duel_pace, cost, seconds);
                 }
             }

@@ -6,8 +6,8 @@ use super::Language;
 use super::literal::Type;
 use super::tokens::{Kind, Token};
 
-/// How far the type may reach.
-const TYPE_TOKENS: usize = 40;
+/// How far a type may reach, in an alias or a declaration.
+pub(super) const TYPE_TOKENS: usize = 40;
 
 /// For each name, the words of its type that tell something of numbers.
 #[derive(Default)]

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Language;
-use super::aliases::Aliases;
+use super::aliases::{Aliases, TYPE_TOKENS};
 use super::initializer::{COMPUTED, Entry, Initializer, group};
 use super::literal::{Form, Literal, Type};
 use super::ranged::Ranged;
@@ -12,8 +12,6 @@ use super::tokens::{Kind, Token, list, outermost};
 use crate::formats::limits::NAME_CHARS;
 
 const CONSTANTS: &str = "const constexpr final readonly static define";
-/// How far a declaration's type may reach.
-const TYPE_TOKENS: usize = 40;
 
 /// A `#define`, a declaration, an assignment, a call such as `TUNE(Name, 40, 0, 200)`, or a marked number.
 pub(crate) struct Definition {

@@ -3,12 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Course, Duel};
-use crate::base::stats::Lead;
+use crate::base::stats::{FEW_ROUNDS, Lead};
 
 /// A lead of this many standard errors shows one side stronger (one-sided, 95%).
 const CLEAR_LEAD: f64 = 1.645;
-/// Fewer rounds show nothing but a disaster, so what passes for one must be clearer (99.5%).
-const TELLING_ROUNDS: u64 = 30;
+/// Few rounds show nothing but a disaster, so what passes for one must be clearer (99.5%).
 const DISASTER: f64 = 2.576;
 
 /// The best weights so far, as far as duels can tell.
@@ -36,7 +35,7 @@ pub(super) fn settle_challenge(course: &mut Course, duel: &Duel, pools_evidence:
     let is_kicked = course.champion.cycle != course.ledger.kicks;
     let must_exceed = match (pools_evidence, is_kicked) {
         (false, _) => 0.0,
-        (true, false) if duel.tally.rounds() < TELLING_ROUNDS => -DISASTER,
+        (true, false) if duel.tally.rounds() < FEW_ROUNDS => -DISASTER,
         (true, false) => -CLEAR_LEAD,
         // The evidence is now on the side of the champion, who had converged.
         (true, true) => CLEAR_LEAD,

@@ -103,7 +103,8 @@ impl Tuning {
         rounds: u64,
         ends_cycle: bool,
     ) -> bool {
-        let is_contest = sides[0] != sides[1] && rounds > 0;
+        // A child that is its parent is still tried, since the next fit needs those games.
+        let is_contest = (sides[0] != sides[1] || kind == DuelKind::Trial) && rounds > 0;
         self.course.duel = is_contest.then(|| Duel {
             kind,
             sides,
@@ -115,13 +116,15 @@ impl Tuning {
     }
 
     pub(super) fn play_part_of(&mut self, mut duel: Duel) -> Result<Vec<Event>> {
-        let most = self.schedule.part_rounds(&self.course);
         let is_proof = duel.kind == DuelKind::Proof;
         let until = if is_proof {
             next_look(duel.tally.rounds(), duel.rounds)
         } else {
             duel.rounds
         };
+        // Parts are even, since a small rest would leave threads idle and pass for a slow pace.
+        let left = until.saturating_sub(duel.tally.rounds());
+        let most = left.div_ceil((left / self.schedule.part_rounds(&self.course)).max(1));
         if let Some(rounds) = Length::Pairs(until).next_part(&duel.tally, most) {
             let sides = duel.sides.each_ref().map(Vec::as_slice);
             let spent = &mut self.course.ledger.spent;
@@ -148,7 +151,7 @@ impl Tuning {
                 }
             }
             DuelKind::Trial => {
-                let adopted = tally.significance() > 0.0;
+                let adopted = duel.sides[0] != duel.sides[1] && tally.significance() > 0.0;
                 if adopted {
                     self.strategy.adopt(&duel.sides[0]);
                 }
@@ -160,8 +163,7 @@ impl Tuning {
                 Event::Fit { tally, adopted }
             }
             DuelKind::Check => {
-                let limit = self.schedule.check.clone().map(|(limit, _)| limit);
-                let check = self.course.enter_check(tally, limit, &self.start);
+                let check = self.enter_check(tally);
                 let proof = self.begin_proof(self.schedule.proof_rounds(&self.course));
                 return Ok([check].into_iter().chain(proof).collect());
             }

@@ -1,8 +1,7 @@
 //! Proofs of the champion against the start, and further ones outside the budget.
 
-use serde_json::{Value, json};
-
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::{Course, DuelKind, Tuning};
 use crate::base::budget::Spent;
@@ -22,6 +21,9 @@ pub(crate) struct OpenProof {
     /// The rounds that it has taken over from the last proof.
     #[serde(default)]
     pub inherited: u64,
+    /// The games of the check, for a champion that has had none.
+    #[serde(default)]
+    pub check: Tally,
 }
 
 /// What is asked of a proof outside the budget.
@@ -44,28 +46,11 @@ impl Course {
                 .filter(|one| one.generation == generation)
         };
         let stands = |&(at, proof): &(usize, &Proof)| {
-            let overturns = |later: &Proof| later.limit == proof.limit && later.is_won();
+            // Its verdict is of no use here, since a loss at another limit may have denied it.
+            let overturns = |later: &Proof| later.limit == proof.limit && later.shows_gain();
             proof.refutes() && !own().skip(at).any(overturns)
         };
         own().enumerate().find(stands).map(|(_, proof)| proof)
-    }
-
-    pub(super) fn enter_check(
-        &mut self,
-        tally: Tally,
-        limit: Option<String>,
-        start: &[f64],
-    ) -> Event {
-        let check = Proof {
-            verdict: Verdict::Unproven,
-            tally,
-            risk: risk(1),
-            generation: self.champion.generation,
-            limit,
-        };
-        self.checks.push(check.clone());
-        self.drop_refuted(start);
-        Event::Check(check)
     }
 
     /// The last proof, if it has left the champion unproven and games under these `conditions` add to it.
@@ -179,6 +164,7 @@ impl Tuning {
                 conditions,
                 tally,
                 inherited: tally.rounds(),
+                check: Tally::default(),
             }
         });
         let tally = open.tally;
@@ -197,6 +183,30 @@ impl Tuning {
         (length, tally)
     }
 
+    pub(super) fn enter_check(&mut self, tally: Tally) -> Event {
+        let check = Proof {
+            verdict: Verdict::Unproven,
+            tally,
+            risk: risk(1),
+            generation: self.course.champion.generation,
+            limit: self.schedule.check.clone().map(|(limit, _)| limit),
+        };
+        self.course.checks.push(check.clone());
+        self.course.drop_refuted(&self.start);
+        Event::Check(check)
+    }
+
+    /// The rounds of the check that a finished proof at the run's own limit must wait for.
+    fn owed_check(&self, tally: &Tally, length: Length) -> u64 {
+        let course = &self.course;
+        let is_checked =
+            (course.checks.iter()).any(|one| one.generation == course.champion.generation);
+        match Verdict::of(tally, length, risk(course.attempts)) {
+            Verdict::Improved if !is_checked => self.schedule.check_rounds_beside(tally.rounds()),
+            _ => 0,
+        }
+    }
+
     pub(super) fn prove_further(&mut self, further: Further) -> Result<Vec<Event>> {
         let Further {
             length,
@@ -212,20 +222,25 @@ impl Tuning {
         let Some(mut open) = self.course.open_proof.take() else {
             return Ok(Vec::new());
         };
-        let Some(rounds) = length.next_part(&open.tally, most) else {
-            self.course.last_conditions = Some(conditions);
-            return Ok(vec![self.course.enter_proof(
-                open.tally,
-                length,
-                limit,
-                &self.start,
-            )]);
+        let owed = match limit {
+            None => self.owed_check(&open.tally, length),
+            Some(_) => 0,
         };
         let sides = [&self.course.champion.values[..], &self.start];
-        let part = self
-            .judge
-            .duel(sides, rounds, DuelKind::Proof, &mut Spent::default())?;
-        open.tally.absorb(part);
+        let mut spent = Spent::default();
+        let mut play = |rounds, kind| self.judge.duel(sides, rounds, kind, &mut spent);
+        if let Some(rounds) = length.next_part(&open.tally, most) {
+            open.tally.absorb(play(rounds, DuelKind::Proof)?);
+        } else if let Some(rounds) = Length::Pairs(owed).next_part(&open.check, most) {
+            open.check.absorb(play(rounds, DuelKind::Check)?);
+            // They cost the budget nothing, but are listed among the run's games by their limit.
+            self.course.ledger.spent.count += spent.count;
+        } else {
+            let check = (owed > 0).then(|| self.enter_check(open.check));
+            self.course.last_conditions = Some(conditions);
+            let proof = (self.course).enter_proof(open.tally, length, limit, &self.start);
+            return Ok(check.into_iter().chain([proof]).collect());
+        }
         self.course.open_proof = Some(open);
         Ok(Vec::new())
     }
@@ -242,6 +257,10 @@ fn a_refuted_champion_is_given_up_until_it_is_proven_at_that_limit() {
         (lost, Some("clock"), 0.0),
         (won, None, 0.0),
         (won, Some("clock"), 1.0),
+        (lost, Some("clock"), 0.0),
+        (lost, None, 0.0),
+        (won, Some("clock"), 0.0),
+        (won, None, 1.0),
     ] {
         let tally = Tally::Pairs(crate::base::stats::Pentanomial(pairs));
         course.enter_proof(tally, Length::Pairs(100), limit.map(str::to_owned), &[0.0]);

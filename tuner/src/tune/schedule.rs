@@ -138,10 +138,23 @@ impl Schedule {
     }
 
     pub fn check_rounds(&self, course: &Course) -> u64 {
-        let games = CHECK_PART * self.buys(course, self.left(course));
-        self.check
-            .as_ref()
-            .map_or(0, |(_, cost)| cost.within(games / 2.0))
+        let left = match self.budget {
+            Budget::Count(_) => self.left(course),
+            Budget::Time(_) => self
+                .left(course)
+                .max(EASY_PROOF_SHARE * self.allowance(course)),
+        };
+        self.check_within(CHECK_PART * self.buys(course, left) / 2.0)
+    }
+
+    /// The rounds of the check that goes with a proof of so many `rounds` outside the budget.
+    pub fn check_rounds_beside(&self, rounds: u64) -> u64 {
+        self.check_within(rounds as f64 * CHECK_PART / (1.0 - CHECK_PART))
+    }
+
+    /// The rounds of the check that cost as much as so many `rounds` at the target.
+    fn check_within(&self, rounds: f64) -> u64 {
+        (self.check.as_ref()).map_or(0, |(_, cost)| cost.within(rounds))
     }
 
     /// What a fitted child needs to know.

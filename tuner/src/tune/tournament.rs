@@ -43,7 +43,7 @@ pub(crate) struct Played {
     pub short_games: ShortGames,
     /// Only in a budget of time, since any other run must repeat.
     #[serde(default)]
-    pub price: Price,
+    pub price: Option<Price>,
     pub counters: Counters,
     pub fits: Fits,
 }
@@ -72,8 +72,6 @@ pub(crate) struct Terms {
     /// Whether the games of generations are read by their scores, and whether they may be cut short.
     pub reads_scores: bool,
     pub cuts: bool,
-    /// Whether the budget is one of time.
-    pub is_timed: bool,
     /// The pairs that are played at once, unless there are workers.
     pub threads: Option<u64>,
 }
@@ -120,7 +118,7 @@ impl Tournament {
 
     /// The limit of trials, and what a game of one costs.
     fn trial(&self) -> Option<(Limit, Cost)> {
-        let measured = self.played.price.of_trial().filter(|_| self.terms.is_timed);
+        let measured = self.played.price.and_then(|price| price.of_trial());
         (self.terms.trial).map(|(limit, cost)| (limit, measured.unwrap_or(cost)))
     }
 
@@ -129,10 +127,10 @@ impl Tournament {
     fn rehearsal(&self, outlook: &Outlook) -> Option<(u64, DuelKind)> {
         let (_, cost) = self.trial().filter(|_| self.awaits_positions())?;
         let busy = self.terms.threads.unwrap_or(outlook.generation_cost / 2);
-        let rounds = match self.terms.is_timed {
-            true if !self.played.price.knows_target() => return Some((busy, DuelKind::Challenge)),
-            true => busy.max(FIRST_ROUNDS),
-            false => FIRST_ROUNDS,
+        let rounds = match self.played.price {
+            Some(price) if !price.knows_target() => return Some((busy, DuelKind::Challenge)),
+            Some(_) => busy.max(FIRST_ROUNDS),
+            None => FIRST_ROUNDS,
         };
         let needed = outlook.generation_cost as f64 + 2.0 * rounds as f64 * cost.games();
         (outlook.room >= needed && self.played.games < LAST_REHEARSAL)
@@ -244,10 +242,10 @@ impl Tournament {
         if let Some((limit, _)) = other {
             *played.other_games.entry(limit.spec()).or_default() += count;
         }
-        if self.terms.is_timed && matches!(duel, Some(DuelKind::Challenge | DuelKind::Trial)) {
-            played
-                .price
-                .hear(other.is_some(), stopwatch.seconds(), count);
+        if let (Some(price), Some(DuelKind::Challenge | DuelKind::Trial)) =
+            (&mut played.price, duel)
+        {
+            price.hear(other.is_some(), stopwatch.seconds(), count);
         }
         spent.add(count, other_terms(self).map_or(Cost::ONE, |(_, cost)| cost));
         Ok(())
@@ -307,30 +305,20 @@ impl Judge for Tournament {
 
     fn fit(&mut self, outlook: Outlook, spent: &mut Spent) -> Result<Option<Fitting>> {
         // The kind of budget can change when a run is resumed.
-        self.terms.is_timed = outlook.pace.is_some();
-        let parent = outlook.parent.clone();
+        self.played.price = outlook.pace.map(|_| self.played.price.unwrap_or_default());
         if let Some((rounds, kind)) = self.rehearsal(&outlook) {
-            self.duel([&parent; 2], rounds, kind, spent)?;
+            self.duel([&outlook.parent; 2], rounds, kind, spent)?;
             return Ok(Some(Fitting::default()));
         }
         let cost = self.trial().map_or(Cost::ONE, |(_, cost)| cost);
-        let (Some(child), Played { fits, counters, .. }) = (&mut self.child, &mut self.played)
-        else {
+        let (Some(child), Played { fits, counters, .. }) = (&self.child, &mut self.played) else {
             return Ok(None);
         };
-        child.game_cost = cost;
         let run_jobs = &mut |jobs: &[_]| self.games.arena.probe(jobs);
-        let fitting = child.step(fits, outlook, (spent, counters.nodes), run_jobs)?;
+        let fitting = child.step(fits, outlook, cost, (spent, counters.nodes), run_jobs)?;
         for fault in fitting.iter().flat_map(|fitting| &fitting.faults) {
             counters.faults.record(fault.kind.name());
             self.accounts.add(fault.to_string());
-        }
-        // A child that is its parent has no trial, and the next round would have no new positions.
-        let trial = fitting.as_ref().and_then(|fitting| fitting.trial.as_ref());
-        if let Some((_, rounds)) =
-            trial.filter(|(child, _)| *child == parent && fits.probing.is_some())
-        {
-            self.duel([&parent; 2], *rounds, DuelKind::Trial, spent)?;
         }
         Ok(fitting)
     }

@@ -137,9 +137,11 @@ impl Tuning {
         Ok(Event::Kick)
     }
 
-    /// Whether the next step shows the pace of whole games. What those of the check cost is only a guess.
-    pub fn shows_pace(&self) -> bool {
+    /// Whether the next step shows the pace of whole games. What those of the check cost is only a
+    /// guess, and the first step after a resume may take its games from receipts.
+    pub fn shows_pace(&self, is_first: bool) -> bool {
         match &self.course.duel {
+            _ if is_first && self.course.duel_pace > 0.0 => false,
             Some(duel) => duel.kind != DuelKind::Check,
             None => self.course.ledger.generations == 0,
         }

@@ -13,7 +13,7 @@ use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 pub(crate) use pentanomial::{Lead, Pentanomial};
 pub(crate) use sprt::{Sprt, SprtModel};
-pub(crate) use tally::{Differences, Tally};
+pub(crate) use tally::{Differences, FEW_ROUNDS, Tally};
 pub(crate) use verdict::{Length, Proof, Verdict, is_settled, next_look, risk};
 
 /// Normalized Elo for a lead of one standard deviation of the pair score.

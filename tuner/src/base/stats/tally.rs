@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Lead, Pentanomial, normal_quantile, risk, student_quantile};
 
 /// With fewer rounds than this, a run of luck can leave almost no variance to be seen.
-const FEW_ROUNDS: u64 = 30;
+pub(crate) const FEW_ROUNDS: u64 = 30;
 /// A variance of less than this part of the squared mean is left by rounding alone.
 const ROUNDING: f64 = 1e-14;
 

@@ -125,6 +125,11 @@ impl Proof {
         self.verdict == Verdict::Improved
     }
 
+    /// Whether the interval that had to lie above zero does.
+    pub fn shows_gain(&self) -> bool {
+        self.interval().is_some_and(|[low, _]| low > 0.0)
+    }
+
     /// Whether it shows the champion weaker than the start.
     pub fn refutes(&self) -> bool {
         self.tally.rounds() > 0 && self.tally.interval(risk(1))[1] < 0.0

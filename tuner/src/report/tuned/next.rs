@@ -58,8 +58,13 @@ impl Tuned<'_> {
         let limit = self.proof()?.limit.as_deref().and_then(Limit::from_words);
         let limit = limit.map(|limit| format!(" {}", limit.flag()));
         let flags = format!(" --games {count}{}", limit.unwrap_or_default());
-        let purpose =
-            "Add games to the proof: if the lead is real, so many settle it four times in five";
+        let purpose = match self.course.last_conditions.as_deref() {
+            None => "Play a new proof: if the lead is real, so many settle it four times in five",
+            Some("") => {
+                "Add games to the proof: if the lead is real, so many settle it four times in five"
+            }
+            Some(_) => "Add games to the proof, with any book or rules that you gave it",
+        };
         Some(self.step(purpose, "prove", &flags))
     }
 }

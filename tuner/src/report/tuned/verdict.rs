@@ -79,6 +79,11 @@ impl Tuned<'_> {
             Verdict::Unproven if lead.value + lead.error < 0.0 => {
                 format!("The champion did worse than the start: {measured}.")
             }
+            Verdict::Unproven
+                if lead.value > lead.error && state.refutation(proof.generation).is_some() =>
+            {
+                format!("The champion scored {measured}, but lost another match against the start.")
+            }
             Verdict::Unproven if lead.value > lead.error => format!(
                 "The champion scored {measured}, which was not clear enough for this proof."
             ),
@@ -164,7 +169,7 @@ impl Tuned<'_> {
                 "It lies above zero, but the same champion scored {lost}, and only a proof at that limit overturns that."
             );
         }
-        if proof.interval().is_some_and(|[low, _]| low > 0.0) {
+        if proof.shows_gain() {
             return "It lies above zero, but the sequential test found less than the gain that it was asked for.".to_owned();
         }
         format!(

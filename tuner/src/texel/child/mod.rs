@@ -31,8 +31,6 @@ pub(crate) struct FittedChild {
     pub space: Space,
     pub pool: Arc<ThreadPool>,
     pub seed: u64,
-    /// What one game of a trial costs at present.
-    pub game_cost: Cost,
     /// If each set of values is a build, the most that probes may have.
     pub builds: Option<usize>,
     pub stock: Arc<Mutex<Stock>>,
@@ -109,12 +107,13 @@ impl FittedChild {
         }
     }
 
-    /// Takes the next step toward a child's trial, if one is due. The run's games have searched
-    /// so many `nodes`.
+    /// Takes the next step toward a child's trial, if one is due. A game of that has `trial_cost`.
+    /// The run's games have searched so many `nodes`.
     pub fn step(
         &self,
         fits: &mut Fits,
         outlook: Outlook,
+        trial_cost: Cost,
         (spent, nodes): (&mut Spent, u64),
         run_jobs: &mut RunJobs<'_>,
     ) -> Result<Option<Fitting>> {
@@ -123,21 +122,17 @@ impl FittedChild {
         }
         let stock = &mut *lock(&self.stock);
         match &self.embedded {
-            Some(engine) => self.fit_by_traces(engine, stock, fits, &outlook),
+            Some(engine) => self.fit_by_traces(engine, stock, fits, &outlook, trial_cost),
             None => probed::Step {
                 child: self,
                 stock,
                 outlook,
+                trial_cost,
                 spent,
                 run_jobs,
                 faults: Vec::new(),
             }
             .take(&mut fits.probing, nodes),
         }
-    }
-
-    /// The rounds of a trial that costs as much as `games` at the target.
-    fn trial_rounds(&self, games: f64) -> u64 {
-        self.game_cost.within(games / 2.0)
     }
 }

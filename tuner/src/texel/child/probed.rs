@@ -99,8 +99,10 @@ impl Probing {
 
     /// For each parameter, whether it is the fit's alone, and so is not mutated.
     pub fn claims(&self, space: &Space) -> Vec<bool> {
-        let has_charge = self.survey.is_some() && self.share >= CLAIMING_SHARE;
-        with_their_tables(space, if has_charge { &self.acting } else { &[] })
+        match self.survey.is_some() && self.share >= CLAIMING_SHARE {
+            true => with_their_tables(space, &self.acting),
+            false => vec![false; space.len()],
+        }
     }
 
     /// Gives more of the budget to fits that win, and less to those that lose.
@@ -118,6 +120,7 @@ pub(super) struct Step<'a, 'b> {
     pub child: &'a FittedChild,
     pub stock: &'a mut Stock,
     pub outlook: Outlook,
+    pub trial_cost: Cost,
     pub spent: &'a mut Spent,
     pub run_jobs: &'a mut RunJobs<'b>,
     pub faults: Vec<Fault>,
@@ -127,7 +130,6 @@ impl Step<'_, '_> {
     pub fn take(mut self, probing: &mut Option<Probing>, nodes: u64) -> Result<Option<Fitting>> {
         let fitting = match probing {
             Some(probing) => self.go_on(probing)?,
-
             None => {
                 let found = probing.insert(self.survey(nodes)?);
                 let news = found.objection.is_some().then(|| found.event());
@@ -305,7 +307,7 @@ impl Step<'_, '_> {
             false => now + cost + whole * (1.0 / probing.share - 1.0) - round.delay,
         };
         Ok(Fitting {
-            trial: Some((fit?.weights, self.child.trial_rounds(cost).max(1))),
+            trial: Some((fit?.weights, self.trial_cost.within(cost / 2.0).max(1))),
             news: (before == 0).then(|| probing.event()),
             ..Fitting::default()
         })

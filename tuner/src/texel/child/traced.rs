@@ -3,6 +3,7 @@
 use highlander_engine::Weights;
 
 use super::{Fits, FittedChild, Fitting, Outlook, Stock};
+use crate::base::budget::Cost;
 use crate::base::error::Result;
 use crate::base::space::Parameter;
 use crate::chess::game::{EmbeddedEngine, SEARCH_GROUP};
@@ -47,6 +48,7 @@ impl FittedChild {
         stock: &Stock,
         fits: &mut Fits,
         outlook: &Outlook,
+        trial_cost: Cost,
     ) -> Result<Option<Fitting>> {
         let (period, fraction) = outlook.period;
         let due = MARKS.iter().filter(|&&mark| mark <= fraction).count() as u32;
@@ -60,7 +62,7 @@ impl FittedChild {
         fits.due = (due, period);
         let child = self.fit(engine, stock, &outlook.parent)?;
         Ok(Some(Fitting {
-            trial: Some((child, self.trial_rounds(2.0 * rounds as f64))),
+            trial: (child != outlook.parent).then(|| (child, trial_cost.within(rounds as f64))),
             ..Fitting::default()
         }))
     }

@@ -310,13 +310,16 @@ impl Strategy for Heir {
             .map(|(a, b)| (0, if candidates[a] == candidates[0] { b } else { a }));
         let meetings =
             twins.chain(rivals.take(parent_meetings(self.couples, self.state.generations)));
-        let pairings = meetings
+        let pairings: Vec<_> = meetings
             .flat_map(|pair| std::iter::repeat_n(pair, self.rounds))
             .collect();
         Generation {
+            whole: match whole >= self.couples {
+                true => pairings.len(),
+                false => whole * self.rounds,
+            },
             candidates,
             pairings,
-            whole: whole * self.rounds,
         }
     }
 
@@ -392,7 +395,7 @@ impl Strategy for Heir {
             .weights
             .iter()
             .zip(&beliefs)
-            .filter(|(weight, _)| !weight.is_held);
+            .filter(|(weight, belief)| !weight.is_held && !belief.is_held);
         let open = free
             .map(|(_, belief)| belief.variance)
             .reduce(|sum, one| sum + one);

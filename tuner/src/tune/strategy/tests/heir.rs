@@ -1,5 +1,5 @@
 use super::{breeding, hill, is_playable, usual};
-use crate::base::space::{Parameter, Space};
+use crate::base::space::{Effect, Parameter, Space};
 use crate::base::streams::{Purpose, stream};
 use crate::tune::landscape::{Landscape, Terrain};
 use crate::tune::strategy::{Kind, Results, Settings, Strategy, build, rehearse};
@@ -326,4 +326,12 @@ fn clear_evidence_points_toward_the_best_value() {
         clear >= 50 && 20 * right >= 19 * clear,
         "{right} of {clear}"
     );
+}
+
+#[test]
+fn no_game_is_cut_short_if_all_weights_manage_time() {
+    let mut space = hill(3, 1).space();
+    (space.0.iter_mut()).for_each(|one| one.effect = Effect::OnClock);
+    let generation = usual(Kind::Heir, &space).ask(0.0, &mut breeding(0));
+    assert_eq!(generation.whole, generation.pairings.len());
 }
